@@ -23,7 +23,7 @@ bool command_reconcile(Invocation *invocation, Error *err) {
     Arena *arena = invocation->arena;
     invocation->owes_manifest = false;
     TRY(choose_nodes(invocation, job_reconcile.kinds, job_reconcile.kinds, err));
-    keep_selected(runtime, node_is_reconcilable);
+    keep_selected(runtime, node_is_incremental);
     Run run;
     TRY(work_on_selected(invocation, &run, err));
     report_summary(&run);

@@ -27,8 +27,7 @@ static bool is_incremental(Call *call, Value *out) {
     *out = value_bool(context->as_incremental);
     if (context->mode != MODE_EXECUTE || !context->node || context->as_full_refresh || context->as_incremental)
         return true;
-    Str materialization = node_materialization(context->node);
-    if (!str_is(materialization, "incremental") && !str_is(materialization, "f_incremental"))
+    if (!node_is_incremental(context->node))
         return true;
     Relation *stored;
     /* A post-hook of a first build must still hear no. */

@@ -5,9 +5,6 @@
 /* Adds the materializations f_table and f_incremental. Call before the project is parsed. */
 void federate_register(Runtime *runtime);
 
-bool node_is_federated(const Node *node);
-bool node_is_federated_incremental(const Node *node);
-
 /* Readies a task for materialize(): a test moves to where its inputs can be read, and an ordinary model that would
  * read across outputs fails. */
 MUST_USE bool federate_route(Task *task);

@@ -7,18 +7,6 @@
 #include "materialize/incremental/incremental.h"
 #include "materialize/natives.h"
 
-/* DVT also spells f_table as federated_table and federation_table. */
-static bool is_federated_as(const Node *node, const char *kind) {
-    Str prefix, rest;
-    return node->kind == NODE_MODEL && str_cut(node_materialization(node), S("_"), &prefix, &rest) &&
-           str_is(rest, kind) && (str_is(prefix, "f") || str_is(prefix, "federated") || str_is(prefix, "federation"));
-}
-
-bool node_is_federated_incremental(const Node *node) { return is_federated_as(node, "incremental"); }
-bool node_is_federated(const Node *node) {
-    return is_federated_as(node, "table") || node_is_federated_incremental(node);
-}
-
 static bool has_key(const Node *node) { return value_truthy(dict_get(node->config, "unique_key")); }
 
 static Str strategy_asked_for(const Node *node) {
@@ -57,7 +45,7 @@ bool federate_plan(Build *build, Plan *out) {
 
 bool model_workspace(Context *home, Workspace **out) {
     TRY(workspace_open(home, out));
-    if (!node_is_federated_incremental(home->node))
+    if (!node_is_incremental(home->node))
         return true;
     Relation *stored;
     TRY(catalog_find(home, context_relation_of(home, home->node), &stored));

@@ -30,7 +30,7 @@ static bool spread_of(Context *home, Spread *out) {
 static bool refuse_crossing(Context *home, const Spread *spread) {
     const Node *node = home->node;
     const char *advice = node->kind != NODE_MODEL || node->is_python ? "bring it here with an f_table model first"
-                         : str_is(node_materialization(node), "incremental")
+                         : node_is_incremental(node)
                              ? "use materialized='f_incremental' or 'f_table' to read across outputs"
                              : "use materialized='f_table' to read across outputs";
     return fail_at(home->err, ERROR_COMPILATION, ((Place){node->original_file_path}),

@@ -43,8 +43,23 @@ bool node_is_ephemeral(const Node *node) {
     return node->kind == NODE_MODEL && str_is(node_materialization(node), "ephemeral");
 }
 
+/* A model's materialization less any prefix that federates it: "table" for f_table or federated_table. */
+static Str built_as(const Node *node) {
+    Str whole = node->kind == NODE_MODEL ? node_materialization(node) : NO_STR, prefix, rest;
+    bool is_federated = str_cut(whole, S("_"), &prefix, &rest) &&
+                        (str_is(prefix, "f") || str_is(prefix, "federated") || str_is(prefix, "federation"));
+    return is_federated ? rest : whole;
+}
+
+bool node_is_table(const Node *node) { return str_is(built_as(node), "table"); }
+bool node_is_incremental(const Node *node) { return str_is(built_as(node), "incremental"); }
+
+bool node_is_federated(const Node *node) {
+    return (node_is_table(node) || node_is_incremental(node)) && !str_eq(built_as(node), node_materialization(node));
+}
+
 bool node_is_microbatch(const Node *node) {
-    return node->kind == NODE_MODEL && str_is(node_materialization(node), "incremental") &&
+    return node_is_incremental(node) && !node_is_federated(node) &&
            str_is(dict_get_str(node->config, "incremental_strategy"), "microbatch");
 }
 

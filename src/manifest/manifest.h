@@ -110,6 +110,10 @@ bool node_kind_named(Str name, NodeKind *out);
 Str node_materialization(const Node *node);
 Str node_group(const Node *node); /* a generic test is in the group of what it tests; NO_STR for none */
 bool node_is_ephemeral(const Node *node);
+/* Each of these two also holds for the federated kind: f_table, f_incremental and their longer spellings. */
+bool node_is_table(const Node *node);
+bool node_is_incremental(const Node *node);
+bool node_is_federated(const Node *node);
 bool node_is_microbatch(const Node *node);
 
 Manifest *manifest_new(Arena *arena);

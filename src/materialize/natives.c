@@ -87,9 +87,8 @@ static bool drip_relation_named(Call *call, Value *out) {
 }
 
 static bool is_rebuilt_whole(const Node *node, const Flags *flags) {
-    Str kind = node_materialization(node);
-    return str_is(kind, "table") ||
-           (str_ends_with(kind, S("incremental")) && dict_get_bool(node->config, "full_refresh", flags->full_refresh));
+    return node_is_table(node) ||
+           (node_is_incremental(node) && dict_get_bool(node->config, "full_refresh", flags->full_refresh));
 }
 
 static bool drip_will_be_rebuilt(Call *call, Value *out) {

@@ -163,7 +163,7 @@ static Str setting_meant(Speller *speller, Str key) {
 }
 
 static bool warn_of_misspelling(const Task *task, const Node *node, Speller *speller) {
-    bool is_stateful = node->kind == NODE_SNAPSHOT || str_ends_with(node_materialization(node), S("incremental"));
+    bool is_stateful = node->kind == NODE_SNAPSHOT || node_is_incremental(node);
     EACH (entry, *node->unrendered_config) {
         Str key = value_text(task->arena, entry->key), meant = setting_meant(speller, key);
         bool matters = is_stateful || str_is(meant, "materialized");
@@ -196,9 +196,9 @@ static bool check_model(const Task *task, const Node *node) {
     if (node_is_ephemeral(node) && str_is(dict_get_str(node->fields, "access"), "public"))
         return refuse(task, "An ephemeral model has no relation, so its `access` cannot be public");
     Str on_change = dict_get_str(node->config, "on_schema_change");
-    if (dict_get_bool(dict_get_dict(node->config, "contract"), "enforced", false) &&
-        str_is(node_materialization(node), "incremental") && !str_is(on_change, "append_new_columns") &&
-        !str_is(on_change, "fail") && value_is_set(dict_get(node->unrendered_config, "on_schema_change")))
+    if (dict_get_bool(dict_get_dict(node->config, "contract"), "enforced", false) && node_is_incremental(node) &&
+        !str_is(on_change, "append_new_columns") && !str_is(on_change, "fail") &&
+        value_is_set(dict_get(node->unrendered_config, "on_schema_change")))
         return refuse(task, "Under an enforced contract, `on_schema_change` must be append_new_columns or fail");
     return (!node_is_microbatch(node) || check_microbatch(task, node)) && warn_of_deprecation(task, node);
 }

@@ -172,9 +172,8 @@ static Str contract_checksum(const Task *task, const Node *node) {
         buf_value_text(&state, dict_get(column->value.dict, "data_type"));
         buf_records(&state, dict_get(column->value.dict, "constraints"), &on_column);
     }
-    Str materialization = node_materialization(node);
-    if (str_is(materialization, "table") || str_is(materialization, "incremental")) {
-        buf_add(&state, materialization);
+    if (node_is_table(node) || node_is_incremental(node)) {
+        buf_add(&state, node_materialization(node));
         buf_records(&state, dict_get(node->fields, "constraints"), &on_model);
     }
     return sha256_hex(task->arena, buf_str(&state));

@@ -8,11 +8,6 @@
 
 const char *const fault_names[FAULT_COUNT] = {"missing", "changed", "duplicated", "extra"};
 
-bool node_is_reconcilable(const Node *node) {
-    return (node->kind == NODE_MODEL && str_is(node_materialization(node), "incremental")) ||
-           node_is_federated_incremental(node);
-}
-
 static Fault last_fault(const Check *check) { return check->options.keep_extra ? FAULT_DUPLICATED : FAULT_EXTRA; }
 
 /* A second row is stale only under a unique key: an append may repeat rows on purpose. */

@@ -7,8 +7,6 @@ typedef struct ReconcileOptions {
     bool keep_extra; /* rows that the source no longer has are no fault */
 } ReconcileOptions;
 
-bool node_is_reconcilable(const Node *node);
-
 /* `drip reconcile` for one model. The outcome is a pass when the table is equal or repaired, a fail when it is not, and
  * a no-op when the model is skipped. Its response is the model's report. */
 MUST_USE bool reconcile_node(Task *task, ReconcileOptions options);

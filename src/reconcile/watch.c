@@ -54,7 +54,7 @@ static bool is_due(Context *context, const ReconcileSettings *settings) {
 
 bool reconcile_after_run(Task *task) {
     Context *context = task->context;
-    if (!node_is_reconcilable(context->node))
+    if (!node_is_incremental(context->node))
         return true;
     ReconcileSettings settings;
     TRY(reconcile_settings_read(context->arena, context->node, &settings, context->err));

@@ -141,7 +141,7 @@ static Value node_facts(Site *site, Node *node) {
     set_if_any(facts, "tests", tests_of(site, node));
     set_if_any(facts, "code", value_str(node->raw_code));
     set_if_any(facts, "compiled", value_str(str_trim(node->compiled_code)));
-    if (node_is_reconcilable(node))
+    if (node_is_incremental(node))
         set_if_any(facts, "history", history_of(site, node));
     return value_dict(facts);
 }

@@ -14,9 +14,7 @@ static bool has_contract(const Node *node) {
     return node->kind == NODE_MODEL && dict_get_bool(dict_get_dict(node->config, "contract"), "enforced", false);
 }
 
-static bool enforces_constraints(const Node *node) {
-    return str_is(node_materialization(node), "table") || str_is(node_materialization(node), "incremental");
-}
+static bool enforces_constraints(const Node *node) { return node_is_table(node) || node_is_incremental(node); }
 
 static bool report_breaks(Search *search, const Node *model, Str breaks) {
     if (value_is_set(model->version))

@@ -124,7 +124,7 @@ static void taint_model(Taint *taint, const Node *model) {
 
 /* What an incremental model or a snapshot has stored stays as it is. */
 static bool is_rebuilt_each_run(const Node *node) {
-    return node->kind == NODE_MODEL && !node->is_python && !str_ends_with(node_materialization(node), S("incremental"));
+    return node->kind == NODE_MODEL && !node->is_python && !node_is_incremental(node);
 }
 
 static void taint_upstream(Taint *taint, const Node *node, int steps) {

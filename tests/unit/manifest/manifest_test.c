@@ -45,6 +45,30 @@ static void ref_means_the_latest_version_unless_it_names_one(void **state) {
     assert_null(manifest_find_ref(manifest, root, (Ref){NO_STR, S("a"), value_int(3)}));
 }
 
+static void a_federated_model_is_also_a_table_or_incremental(void **state) {
+    static const struct {
+        const char *materialized;
+        bool is_table, is_incremental, is_federated;
+    } kinds[] = {
+        {"table", true, false, false},
+        {"incremental", false, true, false},
+        {"f_table", true, false, true},
+        {"f_incremental", false, true, true},
+        {"federated_incremental", false, true, true},
+        {"federation_table", true, false, true},
+        {"f_view"},
+        {"vault_incremental"},
+        {"dynamic_table"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        Node node = {NODE_MODEL, .config = dict_new(*state)};
+        dict_set(node.config, "materialized", value_cstr(kinds[i].materialized));
+        assert_int_equal(node_is_table(&node), kinds[i].is_table);
+        assert_int_equal(node_is_incremental(&node), kinds[i].is_incremental);
+        assert_int_equal(node_is_federated(&node), kinds[i].is_federated);
+    }
+}
+
 static void a_written_manifest_reads_back_the_same(void **state) {
     enum { ENOUGH_FOR_SEVERAL_PIECES = 200 };
     Arena *arena = *state;
@@ -79,6 +103,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(ref_prefers_the_root_then_the_asking_package),
         TEST(ref_means_the_latest_version_unless_it_names_one),
+        TEST(a_federated_model_is_also_a_table_or_incremental),
         TEST(a_written_manifest_reads_back_the_same),
         TEST(another_artifact_is_no_manifest),
     };
