@@ -28,6 +28,8 @@ typedef struct Task {
     Context *context; /* MODE_EXECUTE, on the node */
     /* From `retry`: what an earlier run did with this microbatch model. Only the failed batches run again. */
     Windows earlier_done, earlier_failed;
+    /* Optional: told how many batches will run, before the first starts. */
+    void (*on_batches_chosen)(struct Task *task, size_t count);
     /* Optional: told as each batch ends. `error` is NULL when it succeeded. */
     void (*on_batch)(struct Task *task, Window batch, size_t index, size_t count, double seconds, const Error *error);
     void *owner;

@@ -316,6 +316,8 @@ bool microbatch_run(Task *task) {
     run.is_custom = !macro_for_materialization(task->context, S("incremental"))->package->is_builtin;
     TRY(inspect_inputs(&run));
     choose_batches(&run);
+    if (task->on_batches_chosen)
+        task->on_batches_chosen(task, run.batches.len);
 
     if (run.is_full && build->existing && !run.is_custom)
         TRY(refresh_in_full(&run));
