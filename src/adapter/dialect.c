@@ -22,28 +22,16 @@ Strs dialect_types(Arena *arena) {
     return types;
 }
 
-Str dialect_quote(Arena *arena, const Dialect *dialect, Str text) {
+static Str quoted(Arena *arena, const Dialect *dialect, Str text, char quote) {
     Buf out = {arena};
-    buf_quoted(&out, text, dialect->quote);
+    buf_sql_quoted(&out, dialect->syntax, text, quote);
     return buf_str(&out);
 }
 
-Str dialect_literal(Arena *arena, const Dialect *dialect, Str text) {
-    Buf out = {arena};
-    if (!dialect->backslash_escapes) {
-        buf_quoted(&out, text, '\'');
-        return buf_str(&out);
-    }
-    buf_char(&out, '\'');
-    for (size_t i = 0; i < text.len; i++) {
-        char byte = text.ptr[i];
-        if (byte == '\\' || byte == '\'' || byte == '\n' || byte == '\r')
-            buf_char(&out, '\\');
-        buf_char(&out, byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte);
-    }
-    buf_char(&out, '\'');
-    return buf_str(&out);
+Str dialect_quote(Arena *arena, const Dialect *dialect, Str text) {
+    return quoted(arena, dialect, text, dialect->quote);
 }
+Str dialect_literal(Arena *arena, const Dialect *dialect, Str text) { return quoted(arena, dialect, text, '\''); }
 
 Str dialect_instant(Arena *arena, const Dialect *dialect, int64_t micros) {
     Civil at = civil_from_micros(micros);

@@ -1,6 +1,7 @@
 /* What each engine can do and how it spells names. Shared code asks here, never for an engine's name. */
 #pragma once
 #include "engine/engine.h"
+#include "engine/sql_syntax.h"
 
 typedef struct Quoting {
     bool database, schema, identifier;
@@ -47,7 +48,7 @@ typedef struct Dialect {
     bool exact_names;    /* table names that differ in letter case are different tables */
     bool two_part_names; /* there is no database level */
     size_t name_limit;   /* 0 for none */
-    bool backslash_escapes;
+    const SqlSyntax *syntax;
     bool subqueries_need_alias;
     /* Optional: a literal for an instant, "%s" being its time in UTC as 2026-01-02 03:04:05. By default '%s+00:00'. */
     const char *instant_literal;

@@ -75,7 +75,7 @@ void buf_relation_name(Buf *out, const Relation *relation) {
         if (out->len > start)
             buf_char(out, '.');
         if (parts[i].quoted)
-            buf_quoted(out, parts[i].name, relation->dialect->quote);
+            buf_sql_quoted(out, relation->dialect->syntax, parts[i].name, relation->dialect->quote);
         else
             buf_add(out, parts[i].name);
     }

@@ -74,7 +74,7 @@ static bool send(Session *session, Request request, Reply *out, Error *err) {
     log_statement(session, request.sql);
     *out = (Reply){.rows_affected = -1, .status = S("OK")};
     TRY(session_connect(session, err));
-    Errand errand = set_out(session, would_commit_alone(session) && !sql_only_reads(request.sql, false));
+    Errand errand = set_out(session, would_commit_alone(session) && !sql_only_reads(request.sql, NULL));
     bool ok =
         come_back(session, errand, driver_of(session)->execute(session->connection, request, session->arena, out, err));
     session->bytes_processed += out->bytes_processed;
@@ -103,7 +103,7 @@ static Effect statement_effect(const Dialect *dialect, Str statement) {
     static const char *const modes[] = {"transaction", "work", "isolation", "read", "name", NULL};
     static const char *const enders[] = {"commit", "rollback", "abort", NULL};
     static const char *const setters[] = {"set", "use", "reset", "unset", "prepare", NULL};
-    SqlScanner scanner = {statement, dialect->backslash_escapes};
+    SqlScanner scanner = {statement, dialect->syntax};
     SqlToken first = sql_next(&scanner), second = sql_next(&scanner);
     if (sql_is_one_of(first, setters) || (sql_is_word(first, "alter") && sql_is_word(second, "session")))
         return EFFECT_SETS;
@@ -118,7 +118,7 @@ static Effect statement_effect(const Dialect *dialect, Str statement) {
 /* The effects of all its statements together. `*last` is the last BEGIN or COMMIT among them. */
 static unsigned script_effects(const Dialect *dialect, Str script, Effect *last) {
     unsigned effects = EFFECT_NONE;
-    SqlScanner scanner = {script, dialect->backslash_escapes};
+    SqlScanner scanner = {script, dialect->syntax};
     for (Str statement; sql_next_statement(&scanner, &statement);) {
         Effect effect = statement_effect(dialect, statement);
         effects |= effect;
@@ -151,7 +151,7 @@ static bool close_transaction(Session *session, Str statement, Error *err) {
  */
 static bool send_each(Session *session, Request request, Reply *out, Error *err) {
     const Dialect *dialect = session->output->dialect;
-    SqlScanner scanner = {request.sql, dialect->backslash_escapes};
+    SqlScanner scanner = {request.sql, dialect->syntax};
     for (Str statement; sql_next_statement(&scanner, &statement);) {
         Effect effect = statement_effect(dialect, statement);
         request.sql = commented(session, statement);
@@ -171,9 +171,9 @@ static bool refuse_write(Session *session, Error *err) {
 }
 
 static void watch(Session *session, Str sql) {
-    bool escapes = session->output->dialect->backslash_escapes;
-    if (session->watched_name.len && sql_mentions(sql, session->watched_name, escapes) &&
-        !sql_mentions(sql, S("describe"), escapes))
+    const SqlSyntax *syntax = session->output->dialect->syntax;
+    if (session->watched_name.len && sql_mentions(sql, session->watched_name, syntax) &&
+        !sql_mentions(sql, S("describe"), syntax))
         session->saw_watched_name = true;
 }
 
@@ -182,7 +182,7 @@ bool session_execute(Session *session, Request request, Reply *out, Error *err) 
     *out = (Reply){.rows_affected = -1, .status = S("OK")};
     if (sql_is_blank(request.sql))
         return true;
-    if (session->read_only && !sql_only_reads(request.sql, dialect->backslash_escapes))
+    if (session->read_only && !sql_only_reads(request.sql, dialect->syntax))
         return refuse_write(session, err);
     if (memchr(request.sql.ptr, 0, request.sql.len))
         return fail(err, "the SQL holds a NUL character, where an engine would cut it short; remove it");

@@ -78,7 +78,7 @@ static Str binding_literal(Call *call, Value value) {
 /* Puts a literal in the place of each `?` or `%s`. */
 static Str with_bindings(Call *call, Str sql, const List *bindings) {
     Buf out = {call->arena};
-    SqlScanner scanner = {sql, dialect_of(call)->backslash_escapes};
+    SqlScanner scanner = {sql, dialect_of(call)->syntax};
     size_t copied = 0, used = 0;
     for (SqlToken token = sql_next(&scanner); token.kind != SQL_END && used < bindings->len;
          token = sql_next(&scanner)) {

@@ -7,7 +7,7 @@ Str cte_name(Arena *arena, const Node *node) {
 
 /* Where the query's own first CTE starts; 0 when it has none. */
 static size_t first_cte_offset(Str sql, const Dialect *dialect) {
-    SqlScanner scanner = {sql, dialect->backslash_escapes};
+    SqlScanner scanner = {sql, dialect->syntax};
     if (!sql_is_word(sql_next(&scanner), "with"))
         return 0;
     size_t after_with = scanner.at;

@@ -45,20 +45,13 @@ static void begin_statement(Inserter *inserter) {
     buf_cstr(sql, "values\n");
 }
 
+/* Not every engine reads the "T" between an ISO date and time. */
 static void add_literal(Inserter *inserter, Str cell, CellKind kind) {
     Buf *sql = &inserter->sql;
-    bool escapes = inserter->style.backslash_escapes;
-    buf_char(sql, '\'');
-    for (size_t at = 0; at < cell.len; at++) {
-        char byte = cell.ptr[at];
-        /* Spark would fill in "${name}" even inside a string, unless the brace is escaped. */
-        bool opens_variable = byte == '{' && at && cell.ptr[at - 1] == '$';
-        if (byte == '\'' || (escapes && (byte == '\\' || opens_variable)))
-            buf_char(sql, escapes ? '\\' : '\'');
-        /* Not every engine reads the "T" between an ISO date and time. */
-        buf_char(sql, kind == CELL_TIMESTAMP && at == strlen("2000-01-01") && byte == 'T' ? ' ' : byte);
-    }
-    buf_char(sql, '\'');
+    size_t after_date = sql->len + strlen("'2000-01-01");
+    buf_sql_quoted(sql, inserter->style.syntax, cell, '\'');
+    if (kind == CELL_TIMESTAMP && after_date < sql->len && sql->ptr[after_date] == 'T')
+        sql->ptr[after_date] = ' ';
 }
 
 static void add_row(Inserter *inserter, Strs cells) {

@@ -1,10 +1,11 @@
 /* Bulk loading for engines that have nothing faster than INSERT statements of many rows. */
 #pragma once
 #include "engine/engine.h"
+#include "engine/sql_syntax.h"
 
 typedef struct InsertStyle {
     char quote; /* of names */
-    bool backslash_escapes;
+    const SqlSyntax *syntax;
     bool casts; /* the engine will not read text as another type unless told to */
 } InsertStyle;
 

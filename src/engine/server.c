@@ -73,7 +73,7 @@ void link_cancel(Connection *connection) { http_cancel(((Link *)connection)->htt
 static bool run_statement(Link *link, Str sql, RowSink sink, Error *err) {
     const Protocol *protocol = link->server->protocol;
     *sink.reply = (Reply){.rows_affected = -1, .status = S("OK")};
-    Statement statement = {sql, sql_only_reads(sql, protocol->backslash_escapes), sink, arena_new()};
+    Statement statement = {sql, sql_only_reads(sql, protocol->syntax), sink, arena_new()};
     bool ok = protocol->run(link, &statement, err);
     arena_free(statement.scratch);
     if (!ok)
@@ -85,7 +85,7 @@ static bool run_statement(Link *link, Str sql, RowSink sink, Error *err) {
 static bool run_script(Link *link, Str script, RowSink sink, Error *err) {
     http_resume(link->http);
     *sink.reply = (Reply){.rows_affected = -1, .status = S("OK")};
-    Strs statements = sql_split(sink.arena, script, link->server->protocol->backslash_escapes);
+    Strs statements = sql_split(sink.arena, script, link->server->protocol->syntax);
     for (size_t i = 0; i < statements.len; i++) {
         RowSink unwanted = {sink.arena, sink.reply};
         TRY(run_statement(link, statements.items[i], i + 1 == statements.len ? sink : unwanted, err));

@@ -3,6 +3,7 @@
 #pragma once
 #include "engine/http.h"
 #include "engine/row_sink.h"
+#include "engine/sql_syntax.h"
 #include <pthread.h>
 
 /* Where a server is and how to sign in. */
@@ -47,7 +48,7 @@ struct Protocol {
     Driver driver;    /* its own `open` and `load`, then SERVER_DRIVER */
     const char *name; /* for messages */
     size_t link_size;
-    bool backslash_escapes;
+    const SqlSyntax *syntax;
     /* Signs in, and calls server_note_version. */
     bool (*start)(Link *link, Error *err);
     /* When it fails, because of `cancel` or not, it leaves nothing running that it could stop. */

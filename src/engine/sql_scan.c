@@ -1,4 +1,5 @@
 #include "engine/sql_scan.h"
+#include "base/error.h"
 #include <ctype.h>
 
 static bool is_word_start(char byte) { return isalpha((unsigned char)byte) || byte == '_' || (byte & 0x80); }
@@ -14,15 +15,28 @@ static void skip_past(SqlScanner *scanner, Str closer) {
     scanner->at = found == NOT_FOUND ? scanner->sql.len : scanner->at + found + closer.len;
 }
 
-/* Standard SQL nests these. The engines with backslash escapes are also those that do not. */
 static void skip_block_comment(SqlScanner *scanner) {
+    bool nests = !scanner->syntax || !scanner->syntax->flat_comments;
     int open = 0;
     do {
-        bool opens = peek(scanner, 0) == '/' && peek(scanner, 1) == '*' && (!open || !scanner->backslash_escapes);
+        bool opens = peek(scanner, 0) == '/' && peek(scanner, 1) == '*' && (!open || nests);
         bool closes = peek(scanner, 0) == '*' && peek(scanner, 1) == '/';
         open += opens - closes;
         scanner->at += opens || closes ? 2 : 1;
     } while (open && !at_end(scanner));
+}
+
+static bool at_line_comment(const SqlScanner *scanner) {
+    const SqlSyntax *syntax = scanner->syntax;
+    char byte = peek(scanner, 0);
+    if (byte == '-')
+        return peek(scanner, 1) == '-';
+    if (byte == '#')
+        return syntax && syntax->hash_comments;
+    if (byte != '/' || peek(scanner, 1) != '/' || !syntax || !syntax->slash_comments)
+        return false;
+    /* Snowflake's PUT takes a bare file:///path. */
+    return !scanner->at || !strchr(":/", scanner->sql.ptr[scanner->at - 1]);
 }
 
 static void skip_blanks(SqlScanner *scanner) {
@@ -30,13 +44,26 @@ static void skip_blanks(SqlScanner *scanner) {
         char byte = peek(scanner, 0);
         if (isspace((unsigned char)byte))
             scanner->at++;
-        else if (byte == '-' && peek(scanner, 1) == '-')
+        else if (at_line_comment(scanner))
             skip_past(scanner, S("\n"));
         else if (byte == '/' && peek(scanner, 1) == '*')
             skip_block_comment(scanner);
         else
             return;
     }
+}
+
+static bool at_three(const SqlScanner *scanner, char quote) {
+    return peek(scanner, 0) == quote && peek(scanner, 1) == quote && peek(scanner, 2) == quote;
+}
+
+static bool skip_triple_quoted(SqlScanner *scanner) {
+    char quote = peek(scanner, 0);
+    TRY(scanner->syntax && scanner->syntax->triple_quotes && at_three(scanner, quote));
+    for (scanner->at += 3; !at_end(scanner) && !at_three(scanner, quote);)
+        scanner->at += peek(scanner, 0) == '\\' && peek(scanner, 1) ? 2 : 1;
+    scanner->at += at_end(scanner) ? 0 : 3;
+    return true;
 }
 
 static void skip_quoted(SqlScanner *scanner, bool escapes) {
@@ -67,13 +94,15 @@ static bool skip_dollar_quoted(SqlScanner *scanner) {
 static SqlTokenKind skip_token(SqlScanner *scanner) {
     char byte = peek(scanner, 0);
     bool escape_string = (byte == 'e' || byte == 'E') && peek(scanner, 1) == '\'';
+    if ((byte == '\'' || byte == '"') && skip_triple_quoted(scanner))
+        return SQL_STRING;
     if (byte == '\'' || escape_string) {
         scanner->at += escape_string;
-        skip_quoted(scanner, escape_string || scanner->backslash_escapes);
+        skip_quoted(scanner, escape_string || sql_escapes_in(scanner->syntax, '\''));
         return SQL_STRING;
     }
     if (byte == '"' || byte == '`') {
-        skip_quoted(scanner, scanner->backslash_escapes);
+        skip_quoted(scanner, sql_escapes_in(scanner->syntax, byte));
         return SQL_QUOTED_NAME;
     }
     if (byte == '$' && skip_dollar_quoted(scanner))
@@ -132,8 +161,8 @@ bool sql_next_statement(SqlScanner *scanner, Str *out) {
     }
 }
 
-Strs sql_split(Arena *arena, Str script, bool backslash_escapes) {
-    SqlScanner scanner = {script, backslash_escapes};
+Strs sql_split(Arena *arena, Str script, const SqlSyntax *syntax) {
+    SqlScanner scanner = {script, syntax};
     Strs statements = {0};
     for (Str statement; sql_next_statement(&scanner, &statement);)
         VEC_PUSH(arena, &statements, statement);
@@ -149,12 +178,12 @@ bool sql_is_blank(Str sql) {
 }
 
 /* A query can still write: `with gone as (delete ...)`, `select ... into`, `explain analyze insert`. */
-static bool statement_only_reads(Str statement, bool backslash_escapes) {
+static bool statement_only_reads(Str statement, const SqlSyntax *syntax) {
     static const char *const readers[] = {"select", "with",    "from",      "values", "table",   "show",   "describe",
                                           "desc",   "explain", "summarize", "pivot",  "unpivot", "exists", NULL};
     static const char *const writers[] = {"insert", "update", "delete", "merge", "create",
                                           "drop",   "alter",  "copy",   NULL};
-    SqlScanner scanner = {statement, backslash_escapes};
+    SqlScanner scanner = {statement, syntax};
     SqlToken previous = sql_next(&scanner);
     while (sql_is_sign(previous, '('))
         previous = sql_next(&scanner);
@@ -173,15 +202,15 @@ static bool statement_only_reads(Str statement, bool backslash_escapes) {
     return true;
 }
 
-bool sql_only_reads(Str script, bool backslash_escapes) {
-    SqlScanner scanner = {script, backslash_escapes};
+bool sql_only_reads(Str script, const SqlSyntax *syntax) {
+    SqlScanner scanner = {script, syntax};
     for (Str statement; sql_next_statement(&scanner, &statement);)
-        TRY(statement_only_reads(statement, backslash_escapes));
+        TRY(statement_only_reads(statement, syntax));
     return true;
 }
 
-bool sql_mentions(Str sql, Str name, bool backslash_escapes) {
-    SqlScanner scanner = {sql, backslash_escapes};
+bool sql_mentions(Str sql, Str name, const SqlSyntax *syntax) {
+    SqlScanner scanner = {sql, syntax};
     for (SqlToken token; (token = sql_next(&scanner)).kind != SQL_END;) {
         size_t start = scanner.at - token.text.len;
         if (token.kind == SQL_STRING || !str_starts_with_nocase(str_skip(sql, start), name))

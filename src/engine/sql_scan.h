@@ -1,6 +1,6 @@
 /* Just enough of SQL's lexical rules to step over comments and strings. Holds no state. */
 #pragma once
-#include "base/str.h"
+#include "engine/sql_syntax.h"
 
 typedef enum SqlTokenKind {
     SQL_END,
@@ -19,7 +19,7 @@ typedef struct SqlToken {
 
 typedef struct SqlScanner {
     Str sql;
-    bool backslash_escapes; /* in every string, as on BigQuery, ClickHouse, Snowflake and Spark */
+    const SqlSyntax *syntax;
     size_t at;
     int depth;
 } SqlScanner;
@@ -32,10 +32,10 @@ bool sql_is_sign(SqlToken token, char sign);
 /* The next statement that is more than comments, without its semicolon; false at the end. */
 bool sql_next_statement(SqlScanner *scanner, Str *out);
 /* The statements of a script without their semicolons; those with only comments are left out. */
-Strs sql_split(Arena *arena, Str script, bool backslash_escapes);
+Strs sql_split(Arena *arena, Str script, const SqlSyntax *syntax);
 /* True when there is nothing but white space, comments and semicolons. */
 bool sql_is_blank(Str sql);
 /* True when every statement only reads. */
-bool sql_only_reads(Str script, bool backslash_escapes);
+bool sql_only_reads(Str script, const SqlSyntax *syntax);
 /* True when `name`, such as a rendered relation, stands as whole tokens outside comments and strings. */
-bool sql_mentions(Str sql, Str name, bool backslash_escapes);
+bool sql_mentions(Str sql, Str name, const SqlSyntax *syntax);

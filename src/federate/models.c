@@ -66,7 +66,7 @@ static bool compile(Context *home, Model *out) {
     Context *context = out->workspace->context;
     TRY(context_compile(context) && session_commit(context->session, context->err));
     context_set(home, "compiled_code", value_str(home->node->compiled_code));
-    Strs statements = sql_split(home->arena, home->node->compiled_code, false);
+    Strs statements = sql_split(home->arena, home->node->compiled_code, NULL);
     if (statements.len != 1)
         return fail_as(home->err, ERROR_COMPILATION, "a federated model must be one query, but this has %zu statements",
                        statements.len);

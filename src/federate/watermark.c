@@ -35,7 +35,7 @@ static bool stored_value(Workspace *workspace, Str subquery, Str *out) {
     bool stands_alone = false;
     *out = NO_STR;
     Str own_name = relation_render(workspace->context->arena, workspace->own_table->name);
-    if (subquery.len && sql_mentions(subquery, own_name, false))
+    if (subquery.len && sql_mentions(subquery, own_name, NULL))
         TRY(workspace_accepts(workspace, subquery, &stands_alone));
     return !stands_alone || constant_of(workspace, subquery, out);
 }

@@ -35,7 +35,7 @@ Context *context_on(Context *context, Output *output) {
 }
 
 static bool names(const Input *input, Str sql) {
-    return sql_mentions(sql, dialect_quote(input->context->arena, input->name->dialect, input->name->schema), false);
+    return sql_mentions(sql, dialect_quote(input->context->arena, input->name->dialect, input->name->schema), NULL);
 }
 
 static bool point(Workspace *workspace, const Input *input, Str rows_sql) {
@@ -63,9 +63,7 @@ static bool empty_inputs(Workspace *workspace, Str sql, Inputs *out) {
 }
 
 /* The columns of a pivot depend on its rows, so nothing can be learned from empty tables. */
-static bool pivots(Str sql) {
-    return sql_mentions(sql, S("pivot"), false) || sql_mentions(sql, S("pivot_wider"), false);
-}
+static bool pivots(Str sql) { return sql_mentions(sql, S("pivot"), NULL) || sql_mentions(sql, S("pivot_wider"), NULL); }
 
 /* NULL when DuckDB gives none. */
 static bool plan_of(Workspace *workspace, Str sql, Dict **out) {
@@ -90,7 +88,7 @@ static bool refuse_if_unsound(Workspace *workspace, Str sql) {
     SqlToken first = sql_next(&scanner);
     bool is_query = sql_is_word(first, "select") || sql_is_word(first, "with") || sql_is_word(first, "from");
     Columns columns;
-    return !is_query || sql_mentions(sql, S(";"), false) || pivots(sql) ||
+    return !is_query || sql_mentions(sql, S(";"), NULL) || pivots(sql) ||
            catalog_query_columns(workspace->context, sql, &columns);
 }
 

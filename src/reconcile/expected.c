@@ -44,7 +44,7 @@ static bool render_guarded(Check *check, Context *context, Str *out) {
     TRY(ok);
     if (session->refused_write)
         check->skip_reason = S("rendering it would write to the database");
-    else if (session->saw_watched_name || sql_mentions(*out, own_name, check->build.dialect->backslash_escapes) ||
+    else if (session->saw_watched_name || sql_mentions(*out, own_name, check->build.dialect->syntax) ||
              spells_out_own_table(check, context->arena, *out))
         check->skip_reason = S(READS_ITSELF);
     return true;

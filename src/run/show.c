@@ -50,7 +50,7 @@ static bool query_of(Task *task, Str *out) {
 
 /* Any other query is sent as it is, and cut short as its rows are read. */
 static bool takes_a_limit(const Context *context, Str sql) {
-    SqlScanner scanner = {sql, context->output->dialect->backslash_escapes};
+    SqlScanner scanner = {sql, context->output->dialect->syntax};
     SqlToken token = sql_next(&scanner);
     if (!sql_is_word(token, "select") && !sql_is_word(token, "with") && !sql_is_word(token, "from"))
         return false;

@@ -3,15 +3,17 @@
 #include "fuzz.h"
 
 void fuzz(Arena *arena, Str input) {
-    for (int backslash_escapes = 0; backslash_escapes < 2; backslash_escapes++) {
-        SqlScanner scanner = {input, backslash_escapes};
+    const SqlSyntax *syntaxes[] = {NULL, &bigquery_syntax, &snowflake_syntax};
+    for (size_t i = 0; i < COUNT_OF(syntaxes); i++) {
+        const SqlSyntax *syntax = syntaxes[i];
+        SqlScanner scanner = {input, syntax};
         const char *end = input.ptr;
         for (SqlToken token; (token = sql_next(&scanner)).kind != SQL_END; end = token.text.ptr + token.text.len)
             if (!token.text.len || token.text.ptr < end || token.text.ptr + token.text.len > input.ptr + input.len)
                 __builtin_trap();
-        sql_split(arena, input, backslash_escapes);
-        sql_only_reads(input, backslash_escapes);
-        sql_mentions(input, str_take(input, 8), backslash_escapes);
+        sql_split(arena, input, syntax);
+        sql_only_reads(input, syntax);
+        sql_mentions(input, str_take(input, 8), syntax);
     }
     sql_is_blank(input);
 }

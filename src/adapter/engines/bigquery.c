@@ -88,7 +88,7 @@ const Dialect dialect_bigquery = {
     .quoting = {true, true, true},
     .exact_names = true,
     .name_limit = 1024,
-    .backslash_escapes = true,
+    .syntax = &bigquery_syntax,
     .columns = {.labels = labels, .string_type = "string", .exact_data_type = true},
     .deletes_rows = true,
     .merges = true,

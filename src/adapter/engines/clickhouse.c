@@ -73,7 +73,7 @@ const Dialect dialect_clickhouse = {
     .quoting = {true, true, true},
     .exact_names = true,
     .two_part_names = true,
-    .backslash_escapes = true,
+    .syntax = &clickhouse_syntax,
     .instant_literal = "toDateTime64('%s', 6, 'UTC')",
     .columns = {.labels = labels, .string_type = "String", .exact_data_type = true},
     .deletes_rows = true,

@@ -32,7 +32,7 @@ const Dialect dialect_databricks = {
     .quote = '`',
     .quoting = {true, true, true},
     .name_limit = 255,
-    .backslash_escapes = true,
+    .syntax = &spark_syntax,
     .instant_literal = "timestamp '%s+00:00'",
     .columns = {.labels = labels, .string_type = "string", .whole_dtype = true, .exact_data_type = true},
     .deletes_rows = true,

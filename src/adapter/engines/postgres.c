@@ -76,5 +76,5 @@ const Dialect dialect_postgres = {
 const Dialect dialect_redshift = {
     SHARED_TRAITS,       .type = "redshift",         .parent = "postgres",
     .title = "Redshift", .driver = &redshift_driver, .configure = configure_redshift,
-    .name_limit = 127,   .backslash_escapes = true,
+    .name_limit = 127,   .syntax = &redshift_syntax,
 };

@@ -67,7 +67,7 @@ const Dialect dialect_spark = {
     .quote = '`',
     .two_part_names = true,
     .name_limit = 128,
-    .backslash_escapes = true,
+    .syntax = &spark_syntax,
     .instant_literal = "timestamp '%s+00:00'",
     .columns = {.labels = labels, .string_type = "string", .whole_dtype = true, .exact_data_type = true},
     .merges = true,

@@ -46,6 +46,7 @@ const Dialect dialect_trino = {
     .quoting = {true, true, true},
     .bare_names = CASE_LOWER,
     .name_limit = 128,
+    .syntax = &trino_syntax,
     .instant_literal = "timestamp '%s UTC'",
     .columns = {.labels = labels, .string_type = "varchar(%d)", .unsized_text = true},
     .deletes_rows = true,

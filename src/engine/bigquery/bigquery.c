@@ -77,7 +77,7 @@ const Protocol bigquery_protocol = {
                .library = &http_library},
     .name = "BigQuery",
     .link_size = sizeof(Link),
-    .backslash_escapes = true,
+    .syntax = &bigquery_syntax,
     .start = start,
     .run = run,
 };

@@ -189,7 +189,7 @@ static bool read_rows(const Job *job, RowSink *sink, Error *err) {
 
 bool job_query(Link *link, Statement *statement, Error *err) {
     Arena *scratch = statement->scratch;
-    bool is_script = sql_split(scratch, statement->sql, true).len > 1;
+    bool is_script = sql_split(scratch, statement->sql, &bigquery_syntax).len > 1;
     for (int64_t attempt = 0;; attempt++) {
         Job job = job_new(link, scratch);
         Buf url = rest_project_url(link, scratch, job.project);

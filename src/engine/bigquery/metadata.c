@@ -151,10 +151,10 @@ static bool read_name(SqlScanner *scanner, size_t count, TableName *out) {
     return true;
 }
 
-bool metadata_is_asked_by(Str sql) { return read_form(&(SqlScanner){sql, true}) != NULL; }
+bool metadata_is_asked_by(Str sql) { return read_form(&(SqlScanner){sql, &bigquery_syntax}) != NULL; }
 
 bool metadata_run(Link *link, Statement *statement, Error *err) {
-    Question question = {link, statement->scratch, &statement->sink, .rest = {statement->sql, true}};
+    Question question = {link, statement->scratch, &statement->sink, .rest = {statement->sql, &bigquery_syntax}};
     const Form *form = read_form(&question.rest);
     if (!read_name(&question.rest, form->name_parts, &question.name))
         return fail(err, "'%s' takes a name of %zu parts, each in backticks", form->verb, form->name_parts);

@@ -111,7 +111,7 @@ static bool look_for_schema(ClickHouseLink *self, Arena *scratch, Error *err) {
     Str schema = dict_get_str(self->link.server->settings, "schema"), found;
     Buf sql = {scratch};
     buf_cstr(&sql, "exists database ");
-    buf_quoted(&sql, str_replace(scratch, schema, S("\\"), S("\\\\")), '`');
+    buf_sql_quoted(&sql, &clickhouse_syntax, schema, '`');
     self->has_schema = false;
     TRY(link_ask(&self->link, scratch, buf_str(&sql), &found, err));
     self->has_schema = str_is(found, "1");
@@ -119,7 +119,7 @@ static bool look_for_schema(ClickHouseLink *self, Arena *scratch, Error *err) {
 }
 
 static bool starts_with_words(Str sql, const char *first, const char *second) {
-    SqlScanner scanner = {sql, true};
+    SqlScanner scanner = {sql, &clickhouse_syntax};
     return sql_is_word(sql_next(&scanner), first) && sql_is_word(sql_next(&scanner), second);
 }
 
@@ -144,7 +144,7 @@ static bool load_file(Connection *connection, const Load *load, int64_t *row_cou
     buf_format(&sql, "insert into %.*s ", STR_ARG(load->table));
     EACH (field, load->fields) {
         buf_char(&sql, field == load->fields.items ? '(' : ',');
-        buf_quoted(&sql, str_replace(scratch, field->name, S("\\"), S("\\\\")), '`');
+        buf_sql_quoted(&sql, &clickhouse_syntax, field->name, '`');
     }
     buf_cstr(&sql, ") format CSV");
     Dict *parameters = dict_copy(scratch, self->parameters);
@@ -213,7 +213,7 @@ const Protocol clickhouse_protocol = {
     .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
     .name = "ClickHouse",
     .link_size = sizeof(ClickHouseLink),
-    .backslash_escapes = true,
+    .syntax = &clickhouse_syntax,
     .start = start,
     .run = run,
 };

@@ -70,7 +70,7 @@ static void cancel(Connection *base) {
 /* Given a whole script, DuckDB would answer with its first query's rows, not the last statement's. */
 static bool execute(Connection *base, Request request, Arena *arena, Reply *out, Error *err) {
     DuckConnection *connection = (DuckConnection *)base;
-    Strs statements = sql_split(arena, request.sql, false);
+    Strs statements = sql_split(arena, request.sql, NULL);
     connection->cancelled = false;
     for (size_t i = 0; i < statements.len; i++) {
         if (connection->cancelled)

@@ -89,7 +89,7 @@ bool pg_copy_out(Connection *base, Str sql, Str path, Error *err) {
 }
 
 bool pg_insert_in(Connection *base, const Load *load, int64_t *row_count, Error *err) {
-    return insert_rows(base, load, (InsertStyle){.quote = '"', .backslash_escapes = true}, row_count, err);
+    return insert_rows(base, load, (InsertStyle){.quote = '"', .syntax = &redshift_syntax}, row_count, err);
 }
 
 static void write_row(PgConnection *connection, const PGresult *row, Strs *cells, FILE *file) {

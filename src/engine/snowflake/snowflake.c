@@ -89,7 +89,7 @@ static bool run_plain(Login *login, Arena *arena, Str sql) {
 static bool follow_transaction(Login *login, Str statement) {
     static const char *const openers[] = {"begin", "start", NULL};
     static const char *const closers[] = {"commit", "rollback", NULL};
-    SqlToken first = sql_next(&(SqlScanner){statement, true});
+    SqlToken first = sql_next(&(SqlScanner){statement, &snowflake_syntax});
     bool opens = sql_is_one_of(first, openers), closes = sql_is_one_of(first, closers);
     login->in_transaction = (login->in_transaction || opens) && !closes;
     return opens || closes;
@@ -110,7 +110,7 @@ static bool run_script(Login *login, Str script, RowSink sink, Error *err) {
         return fail_as(err, ERROR_DATABASE, "the connection to Snowflake failed in the middle of a transaction");
     resume(login);
     *sink.reply = (Reply){.rows_affected = -1, .status = S("SUCCESS")};
-    Strs statements = sql_split(sink.arena, script, true);
+    Strs statements = sql_split(sink.arena, script, &snowflake_syntax);
     for (size_t i = 0; i < statements.len; i++) {
         Reply unwanted;
         bool was_open = login->in_transaction, controls = follow_transaction(login, statements.items[i]);
@@ -139,7 +139,7 @@ static bool unload(Connection *connection, Str sql, Str path, Error *err) {
 }
 
 static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
-    return insert_rows(connection, load, (InsertStyle){.quote = '"', .backslash_escapes = true}, row_count, err);
+    return insert_rows(connection, load, (InsertStyle){.quote = '"', .syntax = &snowflake_syntax}, row_count, err);
 }
 
 static bool sign_in(Login *login, const Dict *settings, Error *err) {

@@ -221,7 +221,7 @@ static bool run_plainly(Link *link, Str sql, Error *err) {
 /* Outside ANSI mode, text that does not fit its column's type would be stored as NULL. */
 static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
     Link *link = (Link *)connection;
-    InsertStyle style = {.quote = '`', .backslash_escapes = true, .casts = true};
+    InsertStyle style = {.quote = '`', .syntax = &spark_syntax, .casts = true};
     Error other;
     bool is_lenient = run_plainly(link, S("select cast('not a number' as int)"), &other);
     if (is_lenient)
@@ -288,7 +288,7 @@ const Protocol spark_protocol = {
     .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
     .name = "Spark",
     .link_size = sizeof(SparkLink),
-    .backslash_escapes = true,
+    .syntax = &spark_syntax,
     .start = start,
     .run = run,
     .finish = finish,

@@ -166,6 +166,7 @@ const Protocol trino_protocol = {
     .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
     .name = "Trino",
     .link_size = sizeof(TrinoLink),
+    .syntax = &trino_syntax,
     .start = start,
     .run = run,
 };

@@ -4,7 +4,7 @@
 #include "materialize/incremental/query.h"
 
 static void split_at_commas(Arena *arena, const Dialect *dialect, Str text, Strs *parts) {
-    SqlScanner scanner = {text, dialect->backslash_escapes};
+    SqlScanner scanner = {text, dialect->syntax};
     for (size_t start = 0; start < text.len;) {
         SqlToken token = sql_next(&scanner);
         if (token.kind != SQL_END && (token.depth || !str_is(token.text, ",")))
@@ -41,7 +41,7 @@ static bool stands_for_value(SqlToken before, SqlToken after) {
 }
 
 Str key_qualified(Arena *arena, const Dialect *dialect, Str expression, Str alias, Columns columns) {
-    SqlScanner scanner = {expression, dialect->backslash_escapes};
+    SqlScanner scanner = {expression, dialect->syntax};
     Buf out = {arena};
     size_t copied = 0, token_count = 0;
     SqlToken before = {0};

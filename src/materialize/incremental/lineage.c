@@ -42,7 +42,7 @@ typedef struct Item {
 typedef VEC(Item) Items;
 
 SqlTokens lineage_tokens(Arena *arena, const Dialect *dialect, Str sql) {
-    SqlScanner scanner = {sql, dialect->backslash_escapes};
+    SqlScanner scanner = {sql, dialect->syntax};
     SqlTokens tokens = {0};
     do
         VEC_PUSH(arena, &tokens, sql_next(&scanner));

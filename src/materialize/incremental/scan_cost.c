@@ -15,7 +15,7 @@ typedef struct Filters {
 static Filters read_filters(const Build *build, Str partition) {
     static const char *const enders[] = {"group", "having", "qualify", "window", "order", "limit", "union", NULL};
     Filters found = {0};
-    SqlScanner scanner = {build->sql, build->dialect->backslash_escapes};
+    SqlScanner scanner = {build->sql, build->dialect->syntax};
     int where_depth = -1;
     for (SqlToken token; (token = sql_next(&scanner)).kind != SQL_END;) {
         if (token.depth < where_depth || (token.depth == where_depth && sql_is_one_of(token, enders)))
@@ -35,7 +35,7 @@ static Str likely_cause(const Build *build) {
     Str partition = dict_get_str(dict_get_dict(build->config, "partition_by"), "field");
     Filters filters = read_filters(build, partition);
     Str own_name = relation_render(build->arena, build->target);
-    if (filters.has_subquery && sql_mentions(build->sql, own_name, build->dialect->backslash_escapes))
+    if (filters.has_subquery && sql_mentions(build->sql, own_name, build->dialect->syntax))
         return S(
             "Its filter takes a bound from a subquery, which prunes nothing; use {{ watermark(column, lookback) }}, "
             "which gives a constant.");

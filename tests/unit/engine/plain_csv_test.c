@@ -64,7 +64,7 @@ static void values_stay_text_in_an_insert(void **state) {
     Str rows = S("it's \\ ${x},2026-01-02T03:04:05\n\"\",\n");
     assert_str(inserts(*state, rows, (InsertStyle){'"'}, 2).items[0],
                "insert into t (\"name\", \"at\")\nvalues\n('it''s \\ ${x}','2026-01-02 03:04:05'),\n('',null)");
-    assert_str(inserts(*state, rows, (InsertStyle){'`', true, true}, 2).items[0],
+    assert_str(inserts(*state, rows, (InsertStyle){'`', &spark_syntax, true}, 2).items[0],
                "insert into t (`name`, `at`)\nselect `name`, cast(`at` as timestamp)\nfrom (values\n"
                "('it\\'s \\\\ $\\{x}','2026-01-02 03:04:05'),\n('',null)\n) as loaded (`name`, `at`)");
 }
