@@ -10,7 +10,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -flto=auto")
 add_compile_definitions(_GNU_SOURCE PCRE2_CODE_UNIT_WIDTH=8)
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes -Wmissing-prototypes
-                    -Wno-missing-field-initializers -Werror)
+                    -Wno-missing-field-initializers)
+# A newer compiler's warnings must not stop a user's install.
+add_compile_options($<$<NOT:$<CONFIG:Release>>:-Werror>)
 if(DRIP_SANITIZE)
   add_compile_options(-fsanitize=${DRIP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # The sanitizers' own libraries load libstdc++, and it must be the one that DuckDB came with.

@@ -24,11 +24,5 @@ install(CODE [[
   endforeach()
 ]])
 
-foreach(shell_and_file "bash;bash-completion/completions/drip" "zsh;zsh/site-functions/_drip")
-  list(GET shell_and_file 0 shell)
-  list(GET shell_and_file 1 file)
-  add_custom_command(TARGET drip POST_BUILD COMMAND drip completion ${shell} > completion.${shell})
-  get_filename_component(folder ${file} DIRECTORY)
-  get_filename_component(name ${file} NAME)
-  install(FILES ${PROJECT_BINARY_DIR}/completion.${shell} DESTINATION ${prefix}share/${folder} RENAME ${name})
-endforeach()
+install(FILES assets/completion/bash DESTINATION ${prefix}share/bash-completion/completions RENAME drip)
+install(FILES assets/completion/zsh DESTINATION ${prefix}share/zsh/site-functions RENAME _drip)

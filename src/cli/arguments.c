@@ -30,28 +30,42 @@ static bool refuse_flag(Arena *arena, Str name, const Subcommand *command, Error
     return fail_as(err, ERROR_USAGE, "no such flag: %.*s%.*s", STR_ARG(name), STR_ARG(suggestion(arena, name, known)));
 }
 
-/* Reads the flag at `*at` and its values, and moves past them. A list before the command takes only one word. */
-static bool read_flag(Dict *flags, const Subcommand *command, Strs words, size_t *at, bool is_leading, Error *err) {
+typedef struct Reader {
+    Arguments *out;
+    Strs words;
+    size_t at;
+    size_t command_end; /* just past the command's last word; SIZE_MAX until that is known */
+} Reader;
+
+static bool value_follows(const Reader *reader) {
+    return reader->at < reader->words.len && !is_flag(reader->words.items[reader->at]);
+}
+
+/* Reads a flag, and moves past its values. A list before the command takes only one word. */
+static bool read_flag(Reader *reader, Str word, Error *err) {
+    Dict *flags = reader->out->typed;
+    const Subcommand *command = reader->out->command;
     Str name, value;
-    split_flag(words.items[(*at)++], &name, &value);
+    split_flag(word, &name, &value);
     bool is_negated;
     const Option *option = option_find(name, command, &is_negated);
     if (!option)
         return refuse_flag(flags->arena, name, command, err);
     if (option->kind == OPTION_SWITCH) {
-        if (value.ptr)
+        if (value.ptr && str_starts_with(name, S("--")))
             return fail_as(err, ERROR_USAGE, "%.*s takes no value", STR_ARG(name));
         dict_set(flags, option->key, value_bool(!is_negated));
-        return true;
+        /* Letters may be joined, as in -fx. */
+        return !value.ptr || read_flag(reader, str_concat(flags->arena, S("-"), value), err);
     }
-    if (!value.ptr && (*at == words.len || (option->kind == OPTION_LIST && is_flag(words.items[*at]))))
+    if (!value.ptr && (option->kind == OPTION_LIST ? !value_follows(reader) : reader->at == reader->words.len))
         return fail_as(err, ERROR_USAGE, "%.*s needs a value", STR_ARG(name));
-    value = value.ptr ? value : words.items[(*at)++];
+    value = value.ptr ? value : reader->words.items[reader->at++];
     /* Until the command is known, a flag is only stepped over. */
     if (command)
         TRY(option_set(flags, option, value, name, err));
-    while (option->kind == OPTION_LIST && !is_leading && *at < words.len && !is_flag(words.items[*at]))
-        TRY(option_set(flags, option, words.items[(*at)++], name, err));
+    while (option->kind == OPTION_LIST && reader->at > reader->command_end && value_follows(reader))
+        TRY(option_set(flags, option, reader->words.items[reader->at++], name, err));
     return true;
 }
 
@@ -74,16 +88,12 @@ static bool refuse_command(Arena *arena, Str words, Error *err) {
                    STR_ARG(suggestion(arena, words, known)));
 }
 
-/* Leaves `*end` just past the command's last word. */
-static bool read_command(Arena *arena, Strs words, Arguments *out, size_t *end, Error *err) {
-    while (*end < words.len && !out->command) {
-        if (is_flag(words.items[*end])) {
-            TRY(read_flag(out->typed, NULL, words, end, true, err));
-            continue;
-        }
-        Str word = words.items[(*end)++];
-        if (!out->group.ptr && str_is(word, "help")) {
-            dict_set(out->typed, "help", value_bool(true));
+static bool read_command(Arena *arena, Reader *reader, Error *err) {
+    Arguments *out = reader->out;
+    while (reader->at < reader->words.len && !out->command) {
+        Str word = reader->words.items[reader->at++];
+        if (is_flag(word) || (!out->group.ptr && str_is(word, "help"))) {
+            TRY(read_flag(reader, is_flag(word) ? word : S("--help"), err));
             continue;
         }
         Str typed = out->group.ptr ? str_format(arena, "%.*s %.*s", STR_ARG(out->group), STR_ARG(word)) : word;
@@ -93,6 +103,7 @@ static bool read_command(Arena *arena, Strs words, Arguments *out, size_t *end, 
             return refuse_command(arena, typed, err);
         out->group = typed;
     }
+    reader->command_end = reader->at;
     return true;
 }
 
@@ -107,13 +118,14 @@ static bool read_operand(const Arguments *arguments, Str word, Error *err) {
 
 bool arguments_parse(Arena *arena, Strs words, Arguments *out, Error *err) {
     *out = (Arguments){.typed = dict_new(arena), .inherited = dict_new(arena)};
-    size_t command_end = 0;
-    TRY(read_command(arena, words, out, &command_end, err));
-    for (size_t at = 0; out->command && at < words.len;) {
-        if (is_flag(words.items[at]))
-            TRY(read_flag(out->typed, out->command, words, &at, at < command_end, err));
-        else if (at++ >= command_end)
-            TRY(read_operand(out, words.items[at - 1], err));
+    Reader reader = {out, words, .command_end = SIZE_MAX};
+    TRY(read_command(arena, &reader, err));
+    for (reader.at = 0; out->command && reader.at < words.len;) {
+        Str word = words.items[reader.at++];
+        if (is_flag(word))
+            TRY(read_flag(&reader, word, err));
+        else if (reader.at > reader.command_end)
+            TRY(read_operand(out, word, err));
     }
     dict_set(out->typed, "invocation_command",
              value_str(str_concat(arena, S("drip "), strs_join(arena, words, S(" ")))));
@@ -130,15 +142,26 @@ static bool read_variable(Dict *flags, const Option *option, Str name, Error *er
     return true;
 }
 
+static bool read_old_variables(Dict *flags, Error *err) {
+    static const struct {
+        const char *name, *flag;
+    } old[] = {{"DBT_DEFER_TO_STATE", "--defer"},
+               {"DBT_FAVOR_STATE_MODE", "--favor-state"},
+               {"DBT_ARTIFACT_STATE_PATH", "--state"},
+               {"DBT_NO_PRINT", "--no-print"}};
+    for (size_t i = 0; i < COUNT_OF(old); i++) {
+        bool is_negated;
+        const Option *option = option_find(str_of(old[i].flag), NULL, &is_negated);
+        TRY(read_variable(flags, option, str_of(old[i].name), err));
+        if (is_negated && dict_has(flags, option->key))
+            dict_set(flags, option->key, value_bool(!dict_get_bool(flags, option->key, false)));
+    }
+    return true;
+}
+
 bool arguments_read_environment(Arguments *arguments, Error *err) {
-    static const char *const old_names[][2] = {{"DBT_DEFER_TO_STATE", "--defer"},
-                                               {"DBT_FAVOR_STATE_MODE", "--favor-state"},
-                                               {"DBT_ARTIFACT_STATE_PATH", "--state"}};
     Dict *flags = arguments->inherited;
-    bool is_negated;
-    for (size_t i = 0; i < COUNT_OF(old_names); i++)
-        TRY(read_variable(flags, option_find(str_of(old_names[i][1]), NULL, &is_negated), str_of(old_names[i][0]),
-                          err));
+    TRY(read_old_variables(flags, err));
     for (const Option *option = options; option->key; option++) {
         if (!(option->traits & FROM_ENVIRONMENT) || !option_applies(option, arguments->command))
             continue;
@@ -155,6 +178,9 @@ static bool add_defaults(Dict *flags, const Subcommand *command, Error *err) {
         "require_resource_names_without_spaces", "source_freshness_run_project_hooks"};
     for (size_t i = 0; i < COUNT_OF(behaviours_on); i++)
         dict_set(flags, behaviours_on[i], value_bool(true));
+    /* Templates read these two under every command. */
+    dict_set(flags, "full_refresh", value_bool(false));
+    dict_set(flags, "store_failures", value_bool(false));
     for (const Option *option = options; option->key; option++) {
         if (!option_applies(option, command))
             continue;

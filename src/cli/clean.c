@@ -50,8 +50,10 @@ bool command_clean(Invocation *invocation, Error *err) {
     Str project = path_real(arena, S("."));
     EACH (path, listed) {
         Str doomed = located(arena, *path);
-        if (!path_is_within(doomed, project))
-            return fail(err, "'%.*s' in clean-targets is %.*s, outside the project; drip deletes nothing there",
+        if (!path_is_within(doomed, project) && dict_get_bool(flags_of(invocation), "clean_project_files_only", true))
+            return fail(err,
+                        "'%.*s' in clean-targets is %.*s, outside the project; to delete it all the same, pass "
+                        "--no-clean-project-files-only",
                         STR_ARG(*path), STR_ARG(doomed));
         TRY(check_spares_sources(arena, settings, *path, doomed, err));
     }

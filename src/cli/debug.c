@@ -41,7 +41,6 @@ static void check_connection(Checks *checks, Output *output) {
     Reply reply;
     note(checks, "  Connection test:", session_execute(session, (Request){S("select 1 as id")}, &reply, &checks->err),
          "connection ok");
-    session_release(session);
     arena_free(arena);
     output_close(output);
 }

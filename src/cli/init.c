@@ -43,8 +43,9 @@ bool command_init(Invocation *invocation, Error *err) {
     TRY(copy_starter(invocation, folder, name, err));
     Buf message = {arena};
     buf_format(&message, "Started the project '%s' in %.*s. Next:\n\n", name.ptr, STR_ARG(folder));
-    if (typed.len)
-        buf_format(&message, "  cd %.*s\n", STR_ARG(typed));
+    const char *quote = str_contains(typed, S(" ")) ? "'" : "";
+    if (!str_eq(folder, path_absolute(arena, S("."))))
+        buf_format(&message, "  cd %s%.*s%s\n", quote, STR_ARG(typed), quote);
     buf_cstr(&message, "  drip build\n  drip reconcile\n");
     log_emit((LogEvent){LOG_INFO, "ProjectCreated", buf_str(&message)});
     return true;

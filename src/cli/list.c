@@ -48,6 +48,7 @@ static void print_nodes(const Invocation *invocation, Nodes nodes) {
     Strs keys = str_split(arena, str_or(asked_keys, S(USUAL_KEYS)), S(" "));
     qsort(nodes.items, nodes.len, sizeof(Node *), compare_ids);
     Buf lines = {arena};
+    Dict *data = dict_new(arena);
     for (size_t i = 0; i < nodes.len; i++) {
         Arena *scratch = arena_new();
         buf_add(&lines, line_of(scratch, nodes.items[i], dict_get_str(flags_of(invocation), "output"), keys));
@@ -57,7 +58,8 @@ static void print_nodes(const Invocation *invocation, Nodes nodes) {
             buf_char(&lines, '\n');
             continue;
         }
-        log_emit((LogEvent){LOG_INFO, "PrintEvent", buf_str(&lines), .plain = true});
+        dict_set(data, "msg", value_str(buf_str(&lines)));
+        event_emit((LogEvent){LOG_INFO, "PrintEvent", buf_str(&lines), .plain = true}, data);
         lines.len = 0;
     }
 }

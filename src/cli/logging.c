@@ -7,6 +7,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define WARNING_NAMES                                                                                                  \
+    "CostlyIncrementalRun DeprecatedModel DeprecatedReference Deprecations DepsUnpinned DriftFound "                   \
+    "FederatedFullRefresh JinjaLogWarning LogTestResult MacroNotFoundForPatch MicrobatchModelNoEventTimeInputs "       \
+    "NoNodeForYamlKey NoNodesForSelectionCriteria NoNodesSelected NodeNotFoundOrDisabled NothingToDo NullEventTime "   \
+    "SnapshotTimestampWarning UnusedResourceConfigPath UnusedTables UnversionedBreakingChange "                        \
+    "UpcomingReferenceDeprecation WrongResourceSchemaFile"
+
 static struct {
     Strs fatal, shown, silenced;
     bool all_are_fatal;
@@ -32,6 +39,18 @@ static Strs listed_under(const Dict *settings, const char *key, const char *old_
     return value_to_strs(settings->arena, value_is_set(names) ? names : dict_get(settings, old_key));
 }
 
+/* A name that is far from all of drip's may be one of dbt's other events. A near miss would turn a guard off unseen. */
+static bool check_spelling(Arena *arena, Strs names, Error *err) {
+    Strs known = str_split(arena, S(WARNING_NAMES), S(" "));
+    EACH (name, names) {
+        Str meant = suggest(*name, known);
+        if (meant.ptr && !str_eq(meant, *name))
+            return fail_as(err, ERROR_USAGE, "warn-error-options names no such warning as '%.*s'%.*s", STR_ARG(*name),
+                           STR_ARG(suggestion(arena, *name, known)));
+    }
+    return true;
+}
+
 static bool configure_warnings(const Dict *flags, Error *err) {
     const Dict *settings = dict_get_dict(flags, "warn_error_options");
     Strs keys = str_split(flags->arena, S("error warn silence include exclude"), S(" "));
@@ -40,6 +59,7 @@ static bool configure_warnings(const Dict *flags, Error *err) {
         if (!strs_contain(keys, key))
             return fail_as(err, ERROR_USAGE, "warn-error-options takes error, warn and silence, not '%.*s'%.*s",
                            STR_ARG(key), STR_ARG(suggestion(flags->arena, key, keys)));
+        TRY(check_spelling(flags->arena, value_to_strs(flags->arena, entry->value), err));
     }
     warnings.fatal = listed_under(settings, "error", "include");
     warnings.shown = listed_under(settings, "warn", "exclude");

@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 #include "base/process.h"
-#include "cli/invocation.h"
+#include "cli/completion.h"
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -13,13 +13,19 @@ typedef struct Program {
 
 static void *run_program(void *data) {
     Program *program = data;
-    program->exit_code = invoke(program->arena, program->words);
+    Strs words = program->words;
+    if (words.len && str_is(words.items[0], "__complete"))
+        program->exit_code = completion_offer(program->arena, (Strs){words.items + 1, words.len - 1});
+    else
+        program->exit_code = invoke(program->arena, words);
     return NULL;
 }
 
 int main(int count, char **words) {
     process_fill_standard_files();
     arena_tune_allocator();
+    /* A terminal too gets each update of the live area whole. */
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
     /* A reader that goes away, such as `head`, must not end a run halfway. */
     signal(SIGPIPE, SIG_IGN);
     Program program = {arena_new()};

@@ -27,6 +27,8 @@ bool command_build(Invocation *invocation, Error *err) {
     TRY(choose_nodes(invocation, kinds, kinds, err));
     Run run;
     bool ok = work_on_selected(invocation, &run, err);
+    if (ok && dict_get_bool(flags_of(invocation), "show", false))
+        ok = preview_seeds(invocation, run.results, err);
     report_summary(&run);
     return ok;
 }

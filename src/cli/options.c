@@ -38,11 +38,14 @@ const Option options[] = {
     {"event_time_end", NULL, OPTION_TEXT, BUILDERS, ENV | KEPT, NULL, "TIME", "And end them just before this"},
     {"store_failures", NULL, OPTION_SWITCH, IN(BUILD) | IN(TEST), ENV | KEPT, NULL, NULL,
         "Keep each test's failing rows in a table"},
+    {"show", NULL, OPTION_SWITCH, IN(SEED) | IN(BUILD), 0, NULL, NULL, "Print each seed's first rows"},
     {"repair", NULL, OPTION_SWITCH, IN(RECONCILE), 0, NULL, NULL, "Fix the rows that differ, in one transaction"},
     {"keep_extra", NULL, OPTION_SWITCH, IN(RECONCILE), 0, NULL, NULL, "Keep rows that the source no longer has"},
     {"threads", NULL, OPTION_NUMBER, THREADED, KEPT, NULL, "N", "Run this many nodes at once"},
     {"inline", NULL, OPTION_TEXT, RENDERERS, 0, NULL, "SQL", "Use this query, which may hold Jinja"},
     {"inline_direct", NULL, OPTION_TEXT, IN(SHOW), 0, NULL, "SQL", "Send this SQL as it is"},
+    {"introspect", NULL, OPTION_SWITCH, IN(COMPILE), ENV, "true", NULL, "Fail a template that queries the database"},
+    {"inject_ephemeral_ctes", NULL, OPTION_SWITCH, IN(COMPILE), 0, "true", NULL, "Leave ephemeral models' SQL out"},
     {"limit", NULL, OPTION_NUMBER, IN(SHOW), 0, "5", "N", "Show this many rows, or all for -1"},
     {"output", NULL, OPTION_TEXT, RENDERERS, 0, "text", "text|json", "How to print the answer"},
     {"output", NULL, OPTION_TEXT, IN(LIST), 0, "selector", "selector|name|path|json", "How to print each node"},
@@ -61,6 +64,8 @@ const Option options[] = {
     {"lock", NULL, OPTION_SWITCH, IN(DEPS), 0, NULL, NULL, "Write package-lock.yml and install nothing"},
     {"add_package", NULL, OPTION_TEXT, IN(DEPS), 0, NULL, "NAME@VERSION", "Add a package to packages.yml"},
     {"source", NULL, OPTION_TEXT, IN(DEPS), 0, "hub", "hub|git|local", "Where --add-package finds it"},
+    {"clean_project_files_only", NULL, OPTION_SWITCH, IN(CLEAN), ENV, "true", NULL,
+        "Also delete clean-targets outside the project"},
     {"skip_profile_setup", "-s", OPTION_SWITCH, IN(INIT), 0, NULL, NULL, "Write no profiles.yml"},
 
     {"project_dir", NULL, OPTION_PATH, ALL, ENV, NULL, "FOLDER", "Where dbt_project.yml is"},
@@ -76,6 +81,7 @@ const Option options[] = {
     {"indirect_selection", NULL, OPTION_TEXT, ALL, SETTING | KEPT, "eager", "eager|cautious|buildable|empty",
         "Which tests come with a selected node"},
     {"fail_fast", "-x", OPTION_SWITCH, ALL, SETTING | KEPT, NULL, NULL, "Stop at the first failure"},
+    {"single_threaded", NULL, OPTION_SWITCH, ALL, ENV, NULL, NULL, "Run one node at a time"},
     {"warn_error", NULL, OPTION_SWITCH, ALL, SETTING, NULL, NULL, "Treat warnings as errors"},
     {"warn_error_options", NULL, OPTION_MAPPING, ALL, SETTING | KEPT, "{}", "YAML",
         "Name warnings under error, warn or silence"},
@@ -95,8 +101,8 @@ const Option options[] = {
     {"version", "-V -v", OPTION_SWITCH, ALL, 0, NULL, NULL, "Print the version"},
     {"help", "-h", OPTION_SWITCH, ALL, 0, NULL, NULL, "Print this help"},
 
+    /* These tune machinery that drip does not have. */
     {"cache_selected_only", NULL, OPTION_SWITCH, ALL, SETTING},
-    {"clean_project_files_only", NULL, OPTION_SWITCH, IN(CLEAN), 0, "true"},
     {"connection", NULL, OPTION_SWITCH, IN(DEBUG)},
     {"deprecated_defer", NULL, OPTION_TEXT, ALL},
     {"deprecated_favor_state", NULL, OPTION_TEXT, ALL},
@@ -104,8 +110,7 @@ const Option options[] = {
     {"deprecated_state", NULL, OPTION_TEXT, ALL},
     {"export_saved_queries", NULL, OPTION_SWITCH, IN(BUILD)},
     {"include_saved_query", NULL, OPTION_SWITCH, IN(BUILD)},
-    {"inject_ephemeral_ctes", NULL, OPTION_SWITCH, IN(COMPILE), 0, "true"},
-    {"introspect", NULL, OPTION_SWITCH, ALL, ENV, "true"},
+    {"introspect", NULL, OPTION_SWITCH, ALL & ~IN(COMPILE), 0, "true"},
     {"log_cache_events", NULL, OPTION_SWITCH, ALL},
     {"macro_debugging", NULL, OPTION_SWITCH, ALL},
     {"partial_parse", NULL, OPTION_SWITCH, ALL, SETTING, "true"},
@@ -114,10 +119,8 @@ const Option options[] = {
     {"populate_cache", NULL, OPTION_SWITCH, ALL, SETTING, "true"},
     {"record_timing_info", "-r", OPTION_TEXT, ALL},
     {"send_anonymous_usage_stats", NULL, OPTION_SWITCH, ALL},
-    {"show", NULL, OPTION_SWITCH, IN(BUILD) | IN(SEED)},
     {"show_all_deprecations", NULL, OPTION_SWITCH, ALL},
     {"show_resource_report", NULL, OPTION_SWITCH, ALL},
-    {"single_threaded", NULL, OPTION_SWITCH, ALL},
     {"static_parser", NULL, OPTION_SWITCH, ALL, SETTING, "true"},
     {"upload_to_artifacts_ingest_api", NULL, OPTION_SWITCH, ALL},
     {"use_colors_file", NULL, OPTION_SWITCH, ALL, 0, "true"},
@@ -130,6 +133,8 @@ const Option options[] = {
 bool option_applies(const Option *option, const Subcommand *command) {
     return option->commands & (1u << command_id(command));
 }
+
+bool option_has_choices(const Option *option) { return option->values && strchr(option->values, '|'); }
 
 Str option_name(Arena *arena, const Option *option) {
     return str_concat(arena, S("--"), str_replace(arena, str_of(option->key), S("_"), S("-")));
@@ -205,7 +210,7 @@ static bool parse_value(Arena *arena, const Option *option, Str text, Str origin
     default:
         break;
     }
-    bool has_choices = option->values && strchr(option->values, '|');
+    bool has_choices = option_has_choices(option);
     *out = value_str(has_choices ? str_lower(arena, text) : text);
     if (has_choices && !is_among(out->str, option->values, S("|")))
         return fail_as(err, ERROR_USAGE, "%.*s must be one of %s, not '%.*s'", STR_ARG(origin), option->values,

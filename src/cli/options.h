@@ -34,6 +34,7 @@ typedef struct Option {
 extern const Option options[];
 
 bool option_applies(const Option *option, const Subcommand *command);
+bool option_has_choices(const Option *option);
 /* "--full-refresh". */
 Str option_name(Arena *arena, const Option *option);
 /* What --help and completion offer: the name, or its "--no-" form for a switch that is on by default. */

@@ -1,4 +1,4 @@
-/* `compile` and `show`, which print a node's SQL or its rows. */
+/* `compile`, `show` and `seed --show`, which print a node's SQL or its rows. */
 #include "cli/choose.h"
 #include "cli/node_commands.h"
 #include "parse/parse.h"
@@ -69,7 +69,7 @@ static void print_answer(const Invocation *invocation, Answer answer) {
              value_str(is_json && answer.json.type != TYPE_STR ? json_text(arena, answer.json) : answer.text));
     dict_set(data, "is_inline", value_bool(is_inline));
     dict_set(data, "node_name", value_str(answer.node ? answer.node->name : S("direct-query")));
-    dict_set(data, "output_format", dict_get(flags, "output"));
+    dict_set(data, "output_format", value_cstr(is_json ? "json" : "text"));
     dict_set(data, "quiet", value_bool(is_quiet));
     dict_set(data, "unique_id", value_str(answer.node ? answer.node->unique_id : S("direct-query")));
     event_emit((LogEvent){LOG_INFO, answer.event, buf_str(&message), .plain = true}, data);
@@ -103,6 +103,19 @@ static void print_rows(const Invocation *invocation, const Node *node, const Dic
                                       dict_get_str(preview, "text"), dict_get(preview, "rows")});
 }
 
+bool preview_seeds(const Invocation *invocation, Results results, Error *err) {
+    EACH (result, results) {
+        Node *node = (*result)->node;
+        if (node->kind != NODE_SEED || (*result)->outcome.status != STATUS_SUCCESS)
+            continue;
+        Dict *preview;
+        Str sql = str_concat(invocation->arena, S("select * from "), node->relation_name);
+        TRY(show_sql(invocation->runtime, node, sql, &preview, err));
+        print_rows(invocation, node, preview);
+    }
+    return true;
+}
+
 /* A selection brings tests and relatives along, which are shown only when it names no node itself. */
 static void keep_named(Invocation *invocation) {
     Map words = selected_words(invocation);
@@ -119,7 +132,7 @@ bool command_show(Invocation *invocation, Error *err) {
     Str direct = dict_get_str(flags, "inline_direct");
     if (direct.ptr) {
         Dict *preview;
-        TRY(show_sql(invocation->runtime, direct, &preview, err));
+        TRY(show_sql(invocation->runtime, NULL, direct, &preview, err));
         print_rows(invocation, NULL, preview);
         return true;
     }

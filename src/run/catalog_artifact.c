@@ -149,7 +149,6 @@ Dict *catalog_artifact_new(Runtime *runtime, Nodes nodes) {
         Context *context = context_new(arena, runtime, MODE_EXECUTE, (*group)->nodes.items[0], &err);
         if (!describe_group(context, *group, artifact))
             list_push(errors, value_str(str_copy(lasting, str_of(err.message))));
-        session_release(context->session);
         arena_free(arena);
     }
     dict_set(artifact, "errors", errors->len ? value_masked(lasting, value_list(errors)) : NONE);

@@ -9,6 +9,8 @@ void console_configure(bool colored, bool live);
 /* `text` itself when colour is off. */
 Str console_paint(Arena *arena, Color color, Str text);
 Str console_unpaint(Arena *arena, Str text);
+/* The window's columns; SIZE_MAX when no person is watching one. */
+size_t console_width(void);
 /* `lines` ends in a line break. */
 void console_write(Str lines);
 

@@ -30,7 +30,8 @@ static const struct {
     {"RunResultFailure", "Z022"},     {"StatsLine", "Z023"},
     {"RunResultError", "Z024"},       {"SQLCompiledPath", "Z026"},
     {"EndOfRunSummary", "Z030"},      {"Note", "Z050"},
-    {"PrintEvent", "Z052"},
+    {"PrintEvent", "Z052"},           {"MainReportArgs", "A002"},
+    {"CheckNodeTestFailure", "Z027"}, {"RunResultWarningMessage", "Z046"},
 };
 
 static EventSettings settings;
@@ -101,7 +102,8 @@ static bool takes(Channel channel, const LogEvent *event) {
 }
 
 static void deliver(const LogEvent *event) {
-    if (settings.hides_print && strcmp(event->name, "PrintEvent") == 0)
+    /* `ls` answers with the same event as print(), but brings its own data. */
+    if (settings.hides_print && !origin.data && strcmp(event->name, "PrintEvent") == 0)
         return;
     Arena *arena = arena_new();
     if (takes(settings.console, event))

@@ -70,8 +70,6 @@ static bool run_hooks(Run *run, Arena *arena, Nodes hooks, const Dict *names) {
         VEC_PUSH(runtime->arena, &run->results, result);
     }
     events_set_origin(0, NULL);
-    if (session)
-        session_release(session);
     return ok;
 }
 
@@ -83,13 +81,6 @@ bool hooks_run_start(Run *run) {
         event_blank_line();
     arena_free(arena);
     return ok;
-}
-
-static Value keys_of(Arena *arena, const Dict *dict) {
-    List *keys = list_new(arena);
-    EACH (entry, *dict)
-        list_push(keys, entry->key);
-    return value_list(keys);
 }
 
 static Dict *closing_names(Arena *arena, Results results) {
@@ -109,8 +100,8 @@ static Dict *closing_names(Arena *arena, Results results) {
         dict_put(database_schemas, value_tuple(list_of(arena, place, COUNT_OF(place))), NONE);
     }
     dict_set(names, "results", value_list(shown));
-    dict_set(names, "schemas", keys_of(arena, schemas));
-    dict_set(names, "database_schemas", keys_of(arena, database_schemas));
+    dict_set(names, "schemas", value_list(dict_keys(arena, schemas)));
+    dict_set(names, "database_schemas", value_list(dict_keys(arena, database_schemas)));
     return names;
 }
 

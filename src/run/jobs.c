@@ -1,4 +1,5 @@
 /* The jobs of the commands that build or compile nodes. */
+#include "context/catalog.h"
 #include "federate/federate.h"
 #include "manifest/select.h"
 #include "reconcile/reconcile.h"
@@ -22,9 +23,28 @@ static bool clone_node(Task *task, Result *result) {
     return materialize_clone(task);
 }
 
+static bool refuse_statement(void *err, Str sql) {
+    (void)sql;
+    return fail(err, "this template queries the database, which --no-introspect forbids");
+}
+
+/* As in dbt, is_incremental() is still answered, from the relation cache. */
+static bool forbid_queries(Context *context) {
+    Relation *stored;
+    if (str_is(node_materialization(context->node), "incremental"))
+        TRY(catalog_find(context, context_relation_of(context, context->node), &stored));
+    context->session->before_statement = refuse_statement;
+    context->session->owner = context->err;
+    return true;
+}
+
 static bool compile_node(Task *task, Result *result) {
-    return result->node->kind == NODE_SEED ||
-           (federate_context(task->context, &task->context) && context_compile(task->context));
+    if (result->node->kind == NODE_SEED)
+        return true;
+    TRY(federate_context(task->context, &task->context));
+    if (!dict_get_bool(task->context->runtime->flags.all, "introspect", true))
+        TRY(forbid_queries(task->context));
+    return context_compile(task->context);
 }
 
 const Job job_build = {RELATION_KINDS | TEST_KINDS | UNBUILT_KINDS | KIND_BIT(NODE_FUNCTION),

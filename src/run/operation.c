@@ -46,7 +46,6 @@ bool operation_run(Runtime *runtime, Str name, const Dict *arguments, Result **o
     bool found = find_macro(context, name, &macro);
     if (found)
         *out = call_macro(context, macro, arguments);
-    session_release(context->session);
     arena_free(arena);
     return found;
 }

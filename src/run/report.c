@@ -109,12 +109,15 @@ static Str describe_node(Arena *arena, const Runtime *runtime, const Result *res
     }
 }
 
-/* "3 of 7 START sql view model main.orders ........ [RUN]" */
-static Str dotted_line(Arena *arena, const Runtime *runtime, size_t number, size_t total, Str text, Str bracket) {
-    size_t width = (size_t)dict_get_int(runtime->flags.all, "printer_width", 80);
+/* "3 of 7 START sql view model main.orders ........ [RUN]". The dots give way before the line would wrap. */
+static Str dotted_line(Arena *arena, const Runtime *runtime, Str text, Str bracket) {
+    size_t width = (size_t)dict_get_int(runtime->flags.all, "printer_width", 80), window = console_width();
+    size_t others = strlen("12:00:00  ") + strlen(" []") + console_unpaint(arena, bracket).len;
+    size_t room = window > others ? window - others : 0;
     Buf line = {arena};
-    buf_format(&line, "%zu of %zu %.*s ", number, total, STR_ARG(text));
-    buf_repeat(&line, '.', line.len < width ? width - line.len : 0);
+    buf_format(&line, "%.*s ", STR_ARG(text));
+    if (line.len < width && line.len < room)
+        buf_repeat(&line, '.', (width < room ? width : room) - line.len);
     buf_format(&line, " [%.*s]", STR_ARG(bracket));
     return buf_str(&line);
 }
@@ -136,8 +139,8 @@ void report_start(Arena *arena, const Runtime *runtime, const Result *result) {
     if (node->kind == NODE_EXPOSURE || node->kind == NODE_SAVED_QUERY)
         return;
     Str description = describe_node(arena, runtime, result);
-    Str line = dotted_line(arena, runtime, result->number, result->total, str_concat(arena, S("START "), description),
-                           S("RUN"));
+    Str text = str_format(arena, "%zu of %zu START %.*s", result->number, result->total, STR_ARG(description));
+    Str line = dotted_line(arena, runtime, text, S("RUN"));
     event_emit((LogEvent){LOG_INFO, node->kind == NODE_OPERATION ? "LogHookStartLine" : "LogStartLine", line},
                line_data(arena, result, description));
 }
@@ -258,8 +261,9 @@ void report_finish(Arena *arena, const Runtime *runtime, const Result *result) {
     report_label_events(arena, result);
     Str description = describe_node(arena, runtime, result);
     Str subject = is_test(node) && status != STATUS_SKIPPED ? test_name(arena, node) : description;
-    Str text = str_format(arena, "%s %s%.*s", verdict(arena, result).ptr, deed(result), STR_ARG(subject));
-    Str line = dotted_line(arena, runtime, result->number, result->total, text, bracket(arena, result));
+    Str text = str_format(arena, "%zu of %zu %s %s%.*s", result->number, result->total, verdict(arena, result).ptr,
+                          deed(result), STR_ARG(subject));
+    Str line = dotted_line(arena, runtime, text, bracket(arena, result));
     event_emit((LogEvent){verdicts[status].level, result_event_name(result), line},
                events_carry_data() ? finish_data(arena, result, description) : NULL);
     if (events_carry_data() && node->kind != NODE_OPERATION)
@@ -278,10 +282,9 @@ void report_batch(Context *context, Window batch, size_t index, size_t count, do
     Str description = str_format(arena, "batch %.*s of %s", STR_ARG(batch_name(arena, batch)),
                                  short_relation_name(arena, context->runtime, context->node).ptr);
     Str ending = str_format(arena, "%s in %.2fs", console_paint(arena, verdicts[status].color, word).ptr, seconds);
+    Str text = str_format(arena, "Batch %zu of %zu %s %s", index + 1, count, word.ptr, description.ptr);
     Buf line = {arena};
-    buf_cstr(&line, "Batch ");
-    buf_add(&line, dotted_line(arena, context->runtime, index + 1, count,
-                               str_format(arena, "%s %s", word.ptr, description.ptr), ending));
+    buf_add(&line, dotted_line(arena, context->runtime, text, ending));
     if (error)
         buf_format(&line, "\n%s\n%s", error_heading(error->kind), error_describe(arena, error).ptr);
     Dict *data = dict_new(arena);

@@ -9,6 +9,7 @@ typedef struct Result {
     size_t number, total;            /* the "3 of 7" on its lines */
     size_t worker;                   /* from 1; 0 for the main thread */
     int64_t started_at, finished_at; /* 0 when it never started */
+    bool was_cancelled;              /* it was running when a signal or --fail-fast stopped the run */
     Dict *details; /* the command's own findings, such as a source's age or the rows of `show`; may be NULL */
 } Result;
 typedef VEC(Result *) Results;

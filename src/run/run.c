@@ -64,8 +64,10 @@ static void attempt(Run *run, Arena *arena, Result *result, bool is_reported) {
     if (is_reported)
         report_start(arena, run->runtime, result);
     perform(run, arena, result);
-    bool was_cancelled = result->outcome.status == STATUS_ERROR && interrupt_requested();
-    if (was_cancelled && !watch_was_signalled())
+    Status status = result->outcome.status;
+    result->was_cancelled = (status == STATUS_ERROR || status == STATUS_PARTIAL) && interrupt_requested();
+    /* A partial success keeps its status, so that `retry` knows which batches are left. */
+    if (result->was_cancelled && status == STATUS_ERROR && !watch_was_signalled())
         mark_skipped(run, result);
 }
 
@@ -128,7 +130,7 @@ static void *work(void *data) {
 
 static size_t thread_count(const Runtime *runtime) {
     int threads = runtime->flags.threads ? runtime->flags.threads : runtime->output->threads;
-    return threads > 0 ? (size_t)threads : 1;
+    return threads > 0 && !dict_get_bool(runtime->flags.all, "single_threaded", false) ? (size_t)threads : 1;
 }
 
 static size_t counted_nodes(const Run *run) {
@@ -166,7 +168,6 @@ static bool visit_schema(Runtime *runtime, Node *node, bool (*visit)(Context *, 
     Arena *arena = arena_new();
     Context *context = context_new(arena, runtime, MODE_EXECUTE, node, err);
     bool ok = visit(context, context_relation_of(context, node)) && session_commit(context->session, err);
-    session_release(context->session);
     arena_free(arena);
     return ok;
 }

@@ -1,10 +1,11 @@
 #include "run/show.h"
-
 #include "context/macros.h"
 #include "context/table.h"
 #include "engine/sql_scan.h"
 #include "federate/federate.h"
 #include "manifest/select.h"
+
+enum { SEED_ROWS_SHOWN = 10 };
 
 static Dict *preview_of(Arena *arena, const Reply *table) {
     List *rows = list_new(arena);
@@ -21,7 +22,8 @@ static Dict *preview_of(Arena *arena, const Reply *table) {
     return preview;
 }
 
-static int64_t row_limit(const Runtime *runtime) { return dict_get_int(runtime->flags.all, "limit", -1); }
+/* `seed --show` has no --limit. */
+static int64_t row_limit(const Runtime *runtime) { return dict_get_int(runtime->flags.all, "limit", SEED_ROWS_SHOWN); }
 
 /* The preview points into the context's arena, which is therefore kept. */
 static bool fetch_preview(Context *context, Str sql, Dict **out) {
@@ -75,11 +77,10 @@ const Job job_show = {KIND_BIT(NODE_MODEL) | KIND_BIT(NODE_SEED) | KIND_BIT(NODE
                           KIND_BIT(NODE_ANALYSIS),
                       .perform = show_node, .only_compiles = true, .is_unrepeatable = true};
 
-bool show_sql(Runtime *runtime, Str sql, Dict **preview, Error *err) {
+bool show_sql(Runtime *runtime, Node *node, Str sql, Dict **preview, Error *err) {
     Arena *arena = arena_new();
-    Context *context = context_new(arena, runtime, MODE_EXECUTE, NULL, err);
+    Context *context = context_new(arena, runtime, MODE_EXECUTE, node, err);
     bool ok = fetch_preview(context, sql, preview);
-    session_release(context->session);
     arena_free(arena);
     return ok;
 }

@@ -5,5 +5,5 @@
 /* Each result's `details` is its preview. */
 extern const Job job_show;
 
-/* Sends `sql` as it is. */
-MUST_USE bool show_sql(Runtime *runtime, Str sql, Dict **preview, Error *err);
+/* Sends `sql` as it is, to the output of `node`, or with NULL to the target. */
+MUST_USE bool show_sql(Runtime *runtime, Node *node, Str sql, Dict **preview, Error *err);

@@ -87,7 +87,7 @@ static void report_slowest(Arena *arena, Results results) {
     size_t found = 0;
     EACH (result, results) {
         NodeKind kind = (*result)->node->kind;
-        if ((kind != NODE_MODEL && kind != NODE_SNAPSHOT) || (*result)->outcome.status != STATUS_SUCCESS)
+        if ((kind != NODE_MODEL && kind != NODE_SNAPSHOT) || !(*result)->started_at)
             continue;
         size_t at = found;
         for (; at > 0 && result_seconds(slowest[at - 1]) < result_seconds(*result); at--)
@@ -108,7 +108,7 @@ static void report_verdict(Arena *arena, Tally tally) {
     Color color = tally.error ? COLOR_RED : tally.warn || watch_was_signalled() ? COLOR_YELLOW : COLOR_GREEN;
     Str verdict = S("Completed successfully");
     if (watch_was_signalled())
-        verdict = S("Interrupted: what was running has been cancelled");
+        verdict = S("Interrupted");
     else if (tally.error || tally.warn)
         verdict =
             str_format(arena, "Completed with %zu error%s, %zu partial success%s, and %zu warning%s:", errors,
@@ -129,8 +129,13 @@ static void report_problem(Arena *arena, const Result *result) {
     report_label_events(arena, result);
     Str heading = str_format(arena, "%s in %s %.*s (%.*s)", failed ? "Failure" : "Warning", node_kind_name(node->kind),
                              STR_ARG(node->name), STR_ARG(node->original_file_path));
-    say(level, failed ? "RunResultFailure" : "RunResultWarning",
-        console_paint(arena, failed ? COLOR_RED : COLOR_YELLOW, heading), "node_name", value_str(node->name), arena);
+    Dict *data = dict_new(arena);
+    dict_set(data, "node_name", value_str(node->name));
+    dict_set(data, "path", value_str(node->original_file_path));
+    dict_set(data, "resource_type", value_cstr(node_kind_name(node->kind)));
+    event_emit((LogEvent){level, failed ? "RunResultFailure" : "RunResultWarning",
+                          console_paint(arena, failed ? COLOR_RED : COLOR_YELLOW, heading)},
+               data);
     Str message = result->outcome.message;
     if (message.len)
         say(level, failed ? "RunResultError" : "RunResultWarningMessage", str_concat(arena, S("  "), message), "msg",
@@ -142,6 +147,15 @@ static void report_problem(Arena *arena, const Result *result) {
         log_say(LOG_INFO, "CheckNodeTestFailure", "  the failing rows: select * from %.*s",
                 STR_ARG(node->relation_name));
     events_set_origin(0, NULL);
+}
+
+static void report_cancelled(Arena *arena, Results results) {
+    Strs names = {0};
+    EACH (result, results)
+        if ((*result)->was_cancelled)
+            VEC_PUSH(arena, &names, (*result)->node->name);
+    if (names.len)
+        log_say(LOG_INFO, "Note", "Cancelled: %s", strs_join(arena, names, S(", ")).ptr);
 }
 
 static void report_next_step(const Run *run, Tally tally) {
@@ -184,11 +198,12 @@ void report_summary(const Run *run) {
     report_slowest(arena, run->results);
     event_blank_line();
     report_verdict(arena, tally);
+    report_cancelled(arena, run->results);
     EACH (result, run->results)
         if ((*result)->outcome.status == STATUS_WARN)
             report_problem(arena, *result);
     EACH (result, run->results)
-        if (result_failed(*result))
+        if (result_failed(*result) && !(*result)->was_cancelled)
             report_problem(arena, *result);
     report_next_step(run, tally);
     event_blank_line();

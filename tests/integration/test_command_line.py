@@ -2,6 +2,7 @@
 
 import json
 import re
+import os
 import shutil
 import subprocess
 
@@ -174,22 +175,75 @@ def test_a_new_project_builds_and_reconciles(project, tmp_path, name):
         ("run -s orders --fu", {"--full-refresh"}),
         ("docs serve --po", {"--port"}),
         ("ls --log-format j", {"json"}),
+        ("--target test run --empt", {"--empty"}),
+        ("run -s tag:daily +or", {"+orders"}),
+        ("run --profiles-dir ''", set()),
     ],
 )
-def test_bash_completion(words, offers):
+def test_bash_completion(shop, words, offers):
     script = f"""
-        source <({DRIP} completion bash)
+        source <(drip completion bash)
         COMP_WORDS=(drip {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
         _drip; echo "${{COMPREPLY[@]}}"
     """
-    assert set(subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout.split()) == offers
+    environment = {**shop.env, "PATH": f"{os.path.dirname(DRIP)}:{os.defpath}"}
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, cwd=shop.root, env=environment)
+    assert set(done.stdout.split()) == offers
+    assert not (shop.root / "target").exists()
 
 
 @pytest.mark.skipif(not shutil.which("zsh"), reason="zsh is not installed")
-def test_zsh_completion_registers(tmp_path):
-    script = f"source <({DRIP} completion zsh); echo $_comps[drip]"
-    done = subprocess.run([shutil.which("zsh"), "-fc", script], capture_output=True, env={"HOME": str(tmp_path)})
-    assert b"_drip" in done.stdout
+@pytest.mark.parametrize("loading", ["source ./_drip", "fpath=($PWD $fpath); autoload -U compinit; compinit -u"])
+def test_zsh_completes_at_the_first_tab(project, loading):
+    project.write("_drip", project.run("completion", "zsh"))
+    script = f"""
+        zmodload zsh/zpty
+        zpty shell zsh -f
+        zpty -w shell '{loading}'
+        zpty -w shell $'drip recon\\t--keep\\t\\C-aecho typed: '
+        zpty -r shell shown '*typed: drip recon*'$'\\n'
+        echo $shown
+    """
+    environment = {"HOME": str(project.root), "PATH": f"{os.path.dirname(DRIP)}:{os.defpath}", "TERM": "xterm"}
+    done = subprocess.run(["zsh", "-fc", script], capture_output=True, cwd=project.root, env=environment, timeout=60)
+    assert b"typed: drip reconcile --keep-extra" in done.stdout
+
+
+def test_letters_may_be_joined(shop):
+    shop.run("run", "-fxs", "tag:none")
+    flags = shop.artifact("run_results")["args"]
+    assert (flags["full_refresh"], flags["fail_fast"], flags["select"]) == (True, True, ["tag:none"])
+
+
+def test_no_print_hides_print_but_not_the_list(project):
+    project.write("models/orders.sql", "{{ print('hello') }} select 1")
+    assert project.run("ls", "-q", "--no-print") == "shop.orders\n"
+    project.env["DBT_NO_PRINT"] = "true"
+    assert project.run("ls", "-q") == "shop.orders\n"
+
+
+def test_seed_shows_its_rows(project):
+    project.write("seeds/codes.csv", "code\n" + "quince\n" * 12)
+    assert project.run("seed", "--show").count("| quince |") == 10
+
+
+def test_no_introspect_sends_no_query_of_a_template(project):
+    project.write("models/asks.sql", "{% do run_query('create table asked (n int)') %} select 1")
+    project.write("models/grows.sql", "{{ config(materialized='incremental') }} select {{ is_incremental() }} as n")
+    project.run("run", "-s", "grows")
+    assert "select True" in project.run("compile", "--no-introspect", "-s", "grows")
+    assert "--no-introspect" in project.run("compile", "--no-introspect", "-s", "asks", exits=2)
+    assert project.sql("show tables") == [("grows",)]
+
+
+def test_clean_leaves_the_project_only_when_told_to(project, tmp_path):
+    project.write("../artifacts/old.json", "{}")
+    project.write("dbt_project.yml", "name: shop\nprofile: shop\nclean-targets: [../artifacts]\n")
+    project.run("clean", exits=2)
+    project.run("clean", "--no-clean-project-files-only")
+    assert not (tmp_path / "artifacts").exists()
+    project.write("dbt_project.yml", "name: shop\nprofile: shop\nclean-targets: [..]\n")
+    assert "the project's own" in project.run("clean", "--no-clean-project-files-only", exits=2)
 
 
 def test_with_project_dir_paths_in_the_profile_and_in_sql_start_where_the_command_is_typed(project):

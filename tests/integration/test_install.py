@@ -21,7 +21,8 @@ def first_ten_minutes(prefix, home):
     assert "equal to its full refresh" in run(drip, "reconcile", cwd=home / "shop", **options)
     libraries = run("ldd", prefix / "lib/drip/libduckdb.so")
     assert ".deps" not in libraries and "not found" not in libraries
-    assert "reconcile" in (prefix / "share/bash-completion/completions/drip").read_text()
+    for shell, script in [("bash", "bash-completion/completions/drip"), ("zsh", "zsh/site-functions/_drip")]:
+        assert (prefix / "share" / script).read_text() == run(drip, "completion", shell)
 
 
 def test_make_install(tmp_path):

@@ -110,6 +110,8 @@ def test_the_log_is_rotated(shop):
         ("{error: [NothingToDo]}", 2, True),
         ("{include: '*', exclude: [NothingToDo]}", 0, True),
         ("{error: all, silence: [NothingToDo]}", 0, False),
+        ("{error: [NothingTodo]}", 2, False),
+        ("{error: [SemanticValidationFailure]}", 0, True),
     ],
 )
 def test_warn_error_options(project, options, exits, is_said):
@@ -155,7 +157,7 @@ def test_a_signal_cancels_the_statement_and_retry_goes_on(project, number):
         wait_for(process, "sum(hash(range))")
         process.send_signal(number)
         process.send_signal(number)  # as `timeout` does
-        assert "Interrupted" in process.communicate(timeout=60)[0]
+        assert "Cancelled: slow" in process.communicate(timeout=60)[0]
     assert process.returncode == 2
     assert project.sql("from slow") == before
     assert statuses(project) == {"first": "success", "slow": "error", "last": "skipped"}
@@ -178,6 +180,10 @@ def test_a_terminal_shows_what_is_running(project):
     os.close(screen)
     assert b"s  slow" in shown
     assert b"\033[31mERROR" in shown
+
+
+def test_single_threaded_uses_one_worker(shop):
+    assert "Concurrency: 1 threads" in shop.run("seed", "--single-threaded")
 
 
 def test_retry_keeps_the_target_and_calls_a_failed_macro_again(project):
