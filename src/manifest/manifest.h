@@ -80,6 +80,7 @@ struct Node {
     Refs refs, sources, functions, metrics;
     MacroDefs macros;
     Nodes parents, children;
+    Nodes companions; /* built after it, and in no list: a function's overloads, or a latest version's pointer view */
     const Node *deferred; /* its twin in the --defer state, or NULL */
 
     /* Filled when the node is compiled. */

@@ -193,6 +193,9 @@ static bool warn_of_deprecation(const Task *task, const Node *model) {
 }
 
 static bool check_model(const Task *task, const Node *node) {
+    static const Rule on_error = {"on_error", FORM_TEXT, .choices = "skip_children, continue"};
+    Value checked;
+    TRY(rule_apply(task->arena, &on_error, dict_get(node->config, on_error.key), &checked, task->err));
     if (node_is_ephemeral(node) && str_is(dict_get_str(node->fields, "access"), "public"))
         return refuse(task, "An ephemeral model has no relation, so its `access` cannot be public");
     Str on_change = dict_get_str(node->config, "on_schema_change");
@@ -222,6 +225,8 @@ bool graph_check(Parser *parser) {
     Map owners = {parser->arena};
     EACH (node, parser->manifest->nodes) {
         TRY(check_own_relation(&task, &owners, *node));
+        EACH (companion, (*node)->companions)
+            TRY(check_own_relation(&task, &owners, *companion));
         if (!check_node(&task, *node, &speller))
             return blame_node(&task, *node, NO_STR);
     }

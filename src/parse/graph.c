@@ -177,5 +177,5 @@ bool graph_build(Parser *parser) {
     EACH (node, parser->manifest->nodes)
         TRY(graph_link_node(parser, *node));
     infer_primary_keys(parser);
-    return semantics_link(parser);
+    return companions_add(parser) && semantics_link(parser);
 }

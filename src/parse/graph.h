@@ -13,5 +13,7 @@ MUST_USE bool graph_check(Parser *parser);
 
 /* Adds a unit test, once for each version of its model. Follows the adding of models. */
 MUST_USE bool unit_test_add(Parser *parser, Node *test);
+/* Fills the `companions` of each node that has any. Follows the linking. */
+MUST_USE bool companions_add(Parser *parser);
 /* Fills each model's `primary_key` from its constraints or its tests. */
 void infer_primary_keys(Parser *parser);

@@ -87,6 +87,21 @@ bool naming_apply(const Task *task, Node *node, Output *output) {
     return true;
 }
 
+bool naming_apply_to_pointer(const Task *task, const Node *model, Str configured, Node *view) {
+    Output *output;
+    TRY(runtime_output_of(task->parser->runtime, view, &output, task->err));
+    Context *context = task_context(task, MODE_NAMING, NULL);
+    Str name = S("generate_latest_version_pointer_alias");
+    MacroDef *own = macro_find(context, name);
+    Namer namer = {own ? own : macro_dispatch(context, name, S("dbt"))};
+    view->alias = str_or(configured, model->name);
+    if (namer.macro)
+        TRY(ask_macro(task, &namer, output, value_str_or_none(configured), node_to_dict(task->scratch, model),
+                      &view->alias));
+    naming_set_relation(task, view, output);
+    return true;
+}
+
 void naming_set_relation(const Task *task, Node *node, Output *output) {
     Context *context = task_context(task, MODE_NAMING, NULL);
     context->output = output;

@@ -29,6 +29,8 @@ MUST_USE bool draft_configure(const Task *task, const Draft *draft, const Dict *
 void naming_prepare(Parser *parser, Project *project);
 /* Sets database, schema and alias from the node's config. */
 MUST_USE bool naming_apply(const Task *task, Node *node, Output *output);
+/* Names the view that points at `model`, a latest version. */
+MUST_USE bool naming_apply_to_pointer(const Task *task, const Node *model, Str configured, Node *view);
 void naming_set_relation(const Task *task, Node *node, Output *output);
 
 /* The dbt.ref, dbt.source and dbt.config calls of a Python model, as a template that makes the same calls. */

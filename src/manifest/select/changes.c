@@ -116,7 +116,7 @@ static const char *const defining_fields[NODE_GROUP] = {
     [NODE_METRIC] = "type label",
     [NODE_SEMANTIC_MODEL] = "model defaults entities dimensions measures primary_entity group",
     [NODE_SAVED_QUERY] = "query_params label group exports",
-    [NODE_FUNCTION] = "arguments returns",
+    [NODE_FUNCTION] = "arguments returns overloads",
 };
 
 bool same_contents(Arena *arena, const Node *old, const Node *node) {
