@@ -35,7 +35,7 @@ const Option options[] = {
     {"sample", NULL, OPTION_TEXT, BUILDERS, ENV | KEPT, NULL, "WINDOW",
         "Read only '3 days', or '{start: ..., end: ...}', by event_time"},
     {"event_time_start", NULL, OPTION_TEXT, BUILDERS, ENV | KEPT, NULL, "TIME", "Start microbatch models here, in UTC"},
-    {"event_time_end", NULL, OPTION_TEXT, BUILDERS, ENV | KEPT, NULL, "TIME", "And end them just before this"},
+    {"event_time_end", NULL, OPTION_TEXT, BUILDERS, ENV | KEPT, NULL, "TIME", "End microbatch models just before this"},
     {"store_failures", NULL, OPTION_SWITCH, IN(BUILD) | IN(TEST), ENV | KEPT, NULL, NULL,
         "Keep each test's failing rows in a table"},
     {"show", NULL, OPTION_SWITCH, IN(SEED) | IN(BUILD), 0, NULL, NULL, "Print each seed's first rows"},

@@ -112,7 +112,8 @@ static Str describe_node(Arena *arena, const Runtime *runtime, const Result *res
 /* "3 of 7 START sql view model main.orders ........ [RUN]". The dots give way before the line would wrap. */
 static Str dotted_line(Arena *arena, const Runtime *runtime, Str text, Str bracket) {
     size_t width = (size_t)dict_get_int(runtime->flags.all, "printer_width", 80), window = console_width();
-    size_t others = strlen("12:00:00  ") + strlen(" []") + console_unpaint(arena, bracket).len;
+    size_t said = console_unpaint(arena, bracket).len, usual = strlen("PASS in 10.00s");
+    size_t others = strlen("12:00:00  ") + strlen(" []") + (said > usual ? said : usual);
     size_t room = window > others ? window - others : 0;
     Buf line = {arena};
     buf_format(&line, "%.*s ", STR_ARG(text));

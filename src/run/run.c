@@ -29,6 +29,11 @@ typedef struct Worker {
 /* An ephemeral model is compiled for its file and its manifest entry; if that fails, so do the nodes that use it. */
 static bool is_counted(const Run *run, const Node *node) { return run->job->only_compiles || !node_is_ephemeral(node); }
 
+static void on_batches_chosen(Task *task, size_t count) {
+    const Result *result = task->owner;
+    console_note_batches(result->worker - 1, 0, count);
+}
+
 static void on_batch(Task *task, Window batch, size_t index, size_t count, double seconds, const Error *error) {
     const Result *result = task->owner;
     console_note_batches(result->worker - 1, index + 1, count);
@@ -41,6 +46,7 @@ static void perform(Run *run, Arena *arena, Result *result) {
     Task task = {
         .context = context_new(arena, run->runtime, MODE_EXECUTE, result->node, &err),
         .earlier_done = result_entry_batches(arena, earlier, "successful"),
+        .on_batches_chosen = on_batches_chosen,
         .on_batch = on_batch,
         .owner = result,
     };
