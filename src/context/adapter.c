@@ -10,7 +10,6 @@
 
 static bool is_live(const Call *call) { return context_of(call)->mode == MODE_EXECUTE; }
 static const Dialect *dialect_of(const Call *call) { return context_of(call)->output->dialect; }
-static Str text_arg(Call *call, int index) { return value_text(call->arena, call->args[index]); }
 static Str name_arg(Call *call, int index) { return value_is_set(call->args[index]) ? text_arg(call, index) : NO_STR; }
 
 static bool relation_arg(Call *call, int index, Relation **out) {
@@ -28,14 +27,14 @@ static bool dispatch(Call *call, Value *out) {
            macro_callable(context, macro, out);
 }
 
-static bool adapter_type(Call *call, Value *out) { return give(out, value_cstr(dialect_of(call)->type)); }
+static bool engine_type(Call *call, Value *out) { return value_give(out, value_cstr(dialect_of(call)->type)); }
 
 static bool quote(Call *call, Value *out) {
-    return give(out, value_str(dialect_quote(call->arena, dialect_of(call), text_arg(call, 0))));
+    return value_give(out, value_str(dialect_quote(call->arena, dialect_of(call), text_arg(call, 0))));
 }
 
 static bool literal(Call *call, Value *out) {
-    return give(out, value_str(dialect_literal(call->arena, dialect_of(call), text_arg(call, 0))));
+    return value_give(out, value_str(dialect_literal(call->arena, dialect_of(call), text_arg(call, 0))));
 }
 
 static bool run_statement(Context *context, Request request, bool begins, Reply *out) {
@@ -54,16 +53,16 @@ static bool execute(Call *call, Value *out) {
     Reply reply;
     TRY(run_statement(context_of(call), request, value_truthy(call->args[1]), &reply));
     Value table = value_table(call->arena, request.fetch ? &reply : &(Reply){0});
-    return give(out, value_pair(call->arena, value_response_to(call->arena, &reply), table));
+    return value_give(out, value_pair(call->arena, value_response_to(call->arena, &reply), table));
 }
 
 /* The query's rows, or none when the engine refuses it; with `reason`, only when its words include that. */
 static bool attempt(Call *call, Value *out) {
     Reply reply;
     if (run_statement(context_of(call), (Request){text_arg(call, 0), .fetch = true}, false, &reply))
-        return give(out, value_table(call->arena, &reply));
+        return value_give(out, value_table(call->arena, &reply));
     bool is_expected = !value_is_set(call->args[1]) || str_contains(str_of(call->err->message), call->args[1].str);
-    return call->err->kind == ERROR_DATABASE && is_expected && !interrupt_requested() && give(out, NONE);
+    return call->err->kind == ERROR_DATABASE && is_expected && !interrupt_requested() && value_give(out, NONE);
 }
 
 static Str binding_literal(Call *call, Value value) {
@@ -100,15 +99,16 @@ static bool add_query(Call *call, Value *out) {
         request.sql = with_bindings(call, request.sql, call->args[2].list);
     bool begins = call->args[1].type == TYPE_UNDEFINED || value_truthy(call->args[1]);
     Reply reply;
-    return run_statement(context_of(call), request, begins, &reply) && give(out, value_pair(call->arena, NONE, NONE));
+    return run_statement(context_of(call), request, begins, &reply) &&
+           value_give(out, value_pair(call->arena, NONE, NONE));
 }
 
 static bool commit(Call *call, Value *out) {
-    return (!is_live(call) || session_commit(context_of(call)->session, call->err)) && give(out, NONE);
+    return (!is_live(call) || session_commit(context_of(call)->session, call->err)) && value_give(out, NONE);
 }
 
 static bool begin(Call *call, Value *out) {
-    return (!is_live(call) || session_begin(context_of(call)->session, call->err)) && give(out, NONE);
+    return (!is_live(call) || session_begin(context_of(call)->session, call->err)) && value_give(out, NONE);
 }
 
 static bool get_relation(Call *call, Value *out) {
@@ -118,7 +118,7 @@ static bool get_relation(Call *call, Value *out) {
                                     name_arg(call, 2), RELATION_UNTYPED);
     if (is_live(call))
         TRY(catalog_find(context, wanted, &found));
-    return give(out, found ? value_relation(found) : NONE);
+    return value_give(out, found ? value_relation(found) : NONE);
 }
 
 static bool list_relations(Call *call, Value *out) {
@@ -133,7 +133,7 @@ static bool list_relations(Call *call, Value *out) {
 
 static bool get_columns_in_relation(Call *call, Value *out) {
     if (!is_live(call))
-        return give(out, value_list(list_new(call->arena)));
+        return value_give(out, value_list(list_new(call->arena)));
     return macro_call(context_of(call), "get_columns_in_relation", ARGS(call->args[0]), out);
 }
 
@@ -141,7 +141,7 @@ static bool describe_query(Call *call, Value *out) {
     Columns columns = {0};
     if (is_live(call))
         TRY(catalog_query_columns(context_of(call), text_arg(call, 0), &columns));
-    return give(out, value_of_columns(call->arena, columns));
+    return value_give(out, value_of_columns(call->arena, columns));
 }
 
 static bool drop_relation(Call *call, Value *out) {
@@ -181,7 +181,7 @@ static bool note_in_cache(Call *call, void (*note)(Context *, const Relation *),
         note(context_of(call), relation);
         catalog_accept(context_of(call), relation);
     }
-    return give(out, BLANK);
+    return value_give(out, BLANK);
 }
 
 static bool cache_added(Call *call, Value *out) { return note_in_cache(call, catalog_note_added, out); }
@@ -192,7 +192,7 @@ static bool cache_renamed(Call *call, Value *out) {
     TRY(relation_arg(call, 0, &from) && relation_arg(call, 1, &to));
     if (is_live(call))
         catalog_note_renamed(context_of(call), from, to);
-    return give(out, BLANK);
+    return value_give(out, BLANK);
 }
 
 static bool convert_type(Call *call, Value *out) {
@@ -200,7 +200,7 @@ static bool convert_type(Call *call, Value *out) {
     int64_t column = call->args[1].type == TYPE_INT ? call->args[1].integer : -1;
     if (!table || column < 0 || (size_t)column >= table->fields.len)
         return fail_call(call, "adapter.convert_type takes a table and the position of one of its columns");
-    return give(out, value_str(table->fields.items[column].type));
+    return value_give(out, value_str(table->fields.items[column].type));
 }
 
 /* For an engine whose catalog cannot be read by one query. */
@@ -213,11 +213,10 @@ static bool make_table(Call *call, Value *out) {
     EACH (row, *rows) {
         if (!value_is_sequence(*row) || row->list->len != names->len)
             return fail_call(call, "each row of adapter.make_table must be a list of %zu values", names->len);
-        EACH (cell, *row->list)
-            list_push(cells, *cell);
+        list_extend(cells, row->list);
     }
     reply.cells = cells->items;
-    return give(out, value_table(call->arena, &reply));
+    return value_give(out, value_table(call->arena, &reply));
 }
 
 static const Builtin adapter_methods[] = {
@@ -225,7 +224,7 @@ static const Builtin adapter_methods[] = {
     {"quote", quote, {{"identifier"}}},
     {"literal", literal, {{"text"}}},
     {"execute", execute, {{"sql"}, OPTION("auto_begin"), OPTION("fetch"), OPTION("limit")}},
-    {"type", adapter_type},
+    {"type", engine_type},
     {"add_query", add_query, {{"sql"}, OPTION("auto_begin"), OPTION("bindings"), OPTION("abridge_sql_log")}},
     {"attempt", attempt, {{"sql"}, {"reason", TYPE_STR, OPTIONAL}}},
     {"cache_added", cache_added, {{"relation"}}},
@@ -249,20 +248,16 @@ static const Builtin adapter_methods[] = {
 static bool adapter_attribute(Call *call, Str name, Value *out) {
     Context *context = context_of(call);
     if (str_is(name, "Relation"))
-        return give(out, relation_class(call->arena, context->output));
+        return value_give(out, relation_class(call->arena, context->output));
     if (str_is(name, "Column"))
-        return give(out, column_class(call->arena, dialect_of(call)));
+        return value_give(out, column_class(call->arena, dialect_of(call)));
     if (str_is(name, "config"))
-        return give(out, settings_value(context));
+        return value_give(out, settings_value(context));
     if (str_is(name, "behavior"))
-        return give(out, behavior_value(context));
+        return value_give(out, value_object(&behaviors_object));
     MacroDef *macro = macro_dispatch(context, str_concat(call->arena, S("adapter_"), name), S("dbt"));
-    return macro ? macro_callable(context, macro, out) : give(out, UNDEFINED);
+    return macro ? macro_callable(context, macro, out) : value_give(out, UNDEFINED);
 }
 
-Value adapter_value(Context *context) {
-    static const ObjectType type = {"adapter", adapter_methods, .attribute = adapter_attribute};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType adapter_type = {"adapter", adapter_methods, .attribute = adapter_attribute};
+Object adapter_object = {&adapter_type};

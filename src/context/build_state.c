@@ -3,8 +3,6 @@
 #include "context/macros.h"
 #include "context/names.h"
 
-static const Dict *config_of(const Context *context) { return context->node ? context->node->config : NULL; }
-
 bool context_is_full_refresh(const Context *context) {
     if (context->as_incremental || context->as_full_refresh)
         return !context->as_incremental;
@@ -13,13 +11,13 @@ bool context_is_full_refresh(const Context *context) {
 
 static bool should_full_refresh(Call *call, Value *out) {
     const Context *context = context_of(call);
-    return give(out, value_bool(context->mode != MODE_PARSE && context_is_full_refresh(context)));
+    return value_give(out, value_bool(context->mode != MODE_PARSE && context_is_full_refresh(context)));
 }
 
 static bool should_store_failures(Call *call, Value *out) {
     const Context *context = context_of(call);
     bool stored = dict_get_bool(config_of(context), "store_failures", context->runtime->flags.store_failures);
-    return give(out, value_bool(context->mode != MODE_PARSE && stored));
+    return value_give(out, value_bool(context->mode != MODE_PARSE && stored));
 }
 
 static bool is_incremental(Call *call, Value *out) {
@@ -36,7 +34,7 @@ static bool is_incremental(Call *call, Value *out) {
         return true;
     Value full_refresh;
     TRY(macro_call(context, "should_full_refresh", NO_ARGS, &full_refresh));
-    return give(out, value_bool(!value_truthy(full_refresh)));
+    return value_give(out, value_bool(!value_truthy(full_refresh)));
 }
 
 const Builtin build_state_macros[] = {

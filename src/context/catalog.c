@@ -107,7 +107,7 @@ static bool ask_for_rows(Context *context, const char *macro, Args args, size_t 
 }
 
 static Str text_cell(const Context *context, const Reply *rows, size_t row, size_t column) {
-    return value_text(context->arena, rows->cells[row * rows->fields.len + column]);
+    return value_text(context->arena, table_cell(rows, row, column));
 }
 
 static bool list_schema(Context *context, Relation *schema, CachedSchema *cached) {

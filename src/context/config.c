@@ -4,10 +4,7 @@
 
 static bool is_parsing(const Call *call) { return context_of(call)->mode == MODE_PARSE; }
 
-static const Dict *node_config(const Call *call) {
-    const Node *node = context_of(call)->node;
-    return node ? node->config : NULL;
-}
+static const Dict *node_config(const Call *call) { return config_of(context_of(call)); }
 
 static Value manifest_key(Value key) {
     if (key.type == TYPE_STR && str_is(key.str, "pre_hook"))
@@ -52,7 +49,7 @@ static bool validate(Call *call, Value validator, Value value) {
 
 static bool get_from(Call *call, const Dict *settings, Value *out) {
     if (is_parsing(call))
-        return give(out, BLANK);
+        return value_give(out, BLANK);
     Value fallback = call->args[1].type == TYPE_UNDEFINED ? NONE : call->args[1];
     Value key = manifest_key(call->args[0]);
     *out = key.type == TYPE_STR ? dict_lookup(settings, key.str) : UNDEFINED;
@@ -63,7 +60,7 @@ static bool get_from(Call *call, const Dict *settings, Value *out) {
 
 static bool require_from(Call *call, const Dict *settings, Value *out) {
     if (is_parsing(call))
-        return give(out, BLANK);
+        return value_give(out, BLANK);
     *out = dict_lookup(settings, manifest_key(call->args[0]).str);
     if (out->type == TYPE_UNDEFINED)
         return fail_call(call, "the config '%.*s' is required here but not set", STR_ARG(call->args[0].str));
@@ -87,14 +84,14 @@ static bool config_meta_require(Call *call, Value *out) { return require_from(ca
 
 static bool persists(const Call *call, const char *part, Value *out) {
     const Dict *setting = dict_get_dict(node_config(call), "persist_docs");
-    return give(out, value_bool(!is_parsing(call) && dict_get_bool(setting, part, false)));
+    return value_give(out, value_bool(!is_parsing(call) && dict_get_bool(setting, part, false)));
 }
 
 static bool persist_relation_docs(Call *call, Value *out) { return persists(call, "relation", out); }
 static bool persist_column_docs(Call *call, Value *out) { return persists(call, "columns", out); }
 
 static bool config_attribute(Call *call, Str name, Value *out) {
-    return give(out, str_is(name, "model") ? model_value(context_of(call)) : UNDEFINED);
+    return value_give(out, str_is(name, "model") ? model_value(context_of(call)) : UNDEFINED);
 }
 
 static const Builtin config_methods[] = {
@@ -109,9 +106,4 @@ static const Builtin config_methods[] = {
 };
 
 static const ObjectType config_type = {"config", config_methods, .attribute = config_attribute, .call = call_config};
-
-Value config_value(Context *context) {
-    static Object object = {&config_type};
-    (void)context;
-    return value_object(&object);
-}
+Object config_object = {&config_type};

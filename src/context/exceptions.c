@@ -2,11 +2,9 @@
 #include "base/log.h"
 #include "context/names.h"
 
-static Str text_of(Call *call, int index) { return value_text(call->arena, call->args[index]); }
-
 static bool raise_as(Call *call, ErrorKind kind, Value *out) {
     *out = NONE;
-    return fail_as(call->err, kind, "%.*s", STR_ARG(text_of(call, 0)));
+    return fail_as(call->err, kind, "%.*s", STR_ARG(text_arg(call, 0)));
 }
 
 static bool raise_compiler_error(Call *call, Value *out) { return raise_as(call, ERROR_COMPILATION, out); }
@@ -14,48 +12,48 @@ static bool raise_database_error(Call *call, Value *out) { return raise_as(call,
 static bool raise_runtime_error(Call *call, Value *out) { return raise_as(call, ERROR_RUNTIME, out); }
 
 static bool warn(Call *call, Value *out) {
-    return log_warning(call->err, "JinjaLogWarning", "%.*s", STR_ARG(text_of(call, 0))) && give(out, BLANK);
+    return log_warning(call->err, "JinjaLogWarning", "%.*s", STR_ARG(text_arg(call, 0))) && value_give(out, BLANK);
 }
 
 static bool warn_snapshot_types(Call *call, Value *out) {
     return log_warning(call->err, "SnapshotTimestampWarning",
                        "the snapshot keeps its times as %.*s, but `updated_at` is %.*s; cast it in the query",
-                       STR_ARG(text_of(call, 0)), STR_ARG(text_of(call, 1))) &&
-           give(out, BLANK);
+                       STR_ARG(text_arg(call, 0)), STR_ARG(text_arg(call, 1))) &&
+           value_give(out, BLANK);
 }
 
 static bool missing_config(Call *call, Value *out) {
     (void)out;
-    return fail_call(call, "the config '%.*s' is required here but not set", STR_ARG(text_of(call, 1)));
+    return fail_call(call, "the config '%.*s' is required here but not set", STR_ARG(text_arg(call, 1)));
 }
 
 static bool missing_materialization(Call *call, Value *out) {
     (void)out;
-    return fail_call(call, "this node's materialization does not exist for %.*s", STR_ARG(text_of(call, 1)));
+    return fail_call(call, "this node's materialization does not exist for %.*s", STR_ARG(text_arg(call, 1)));
 }
 
 static bool missing_relation(Call *call, Value *out) {
     (void)out;
-    return fail_call(call, "the relation %.*s does not exist", STR_ARG(text_of(call, 0)));
+    return fail_call(call, "the relation %.*s does not exist", STR_ARG(text_arg(call, 0)));
 }
 
 static bool relation_wrong_type(Call *call, Value *out) {
     (void)out;
     return fail_call(call, "%.*s exists but is not a %.*s; drop it, or run with --full-refresh",
-                     STR_ARG(text_of(call, 0)), STR_ARG(text_of(call, 1)));
+                     STR_ARG(text_arg(call, 0)), STR_ARG(text_arg(call, 1)));
 }
 
 static bool column_type_missing(Call *call, Value *out) {
     (void)out;
     return fail_call(call, "an enforced contract needs a data_type on every column; add one to %.*s",
-                     STR_ARG(text_of(call, 0)));
+                     STR_ARG(text_arg(call, 0)));
 }
 
 static bool raise_contract_error(Call *call, Value *out) {
     (void)out;
     return fail_call(call,
                      "the model's columns do not match its contract.\nThe contract has: %.*s\nThe query has: %.*s",
-                     STR_ARG(text_of(call, 0)), STR_ARG(text_of(call, 1)));
+                     STR_ARG(text_arg(call, 0)), STR_ARG(text_arg(call, 1)));
 }
 
 static const Builtin exception_methods[] = {
@@ -78,9 +76,5 @@ static const Builtin exception_methods[] = {
     {0},
 };
 
-Value exceptions_value(Context *context) {
-    static const ObjectType type = {"exceptions", exception_methods};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType exceptions_type = {"exceptions", exception_methods};
+Object exceptions_object = {&exceptions_type};

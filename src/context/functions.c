@@ -23,7 +23,7 @@ static bool env_var(Call *call, Value *out) {
         return fail_as(call->err, ERROR_PARSING,
                        "the environment variable '%.*s' is required but not set; set it, or give env_var a default",
                        STR_ARG(name));
-    return give(out, text ? value_cstr(text) : call->args[1]);
+    return value_give(out, text ? value_cstr(text) : call->args[1]);
 }
 
 static bool return_from_macro(Call *call, Value *out) {
@@ -40,7 +40,7 @@ static bool tojson(Call *call, Value *out) {
     Buf text = {call->arena};
     JsonStyle style = {.sort_keys = value_truthy(call->args[2]), .strict = true};
     if (buf_json(&text, call->args[0], style))
-        return give(out, value_str(buf_str(&text)));
+        return value_give(out, value_str(buf_str(&text)));
     style.strict = false;
     if (!buf_json(&text, call->args[0], style))
         return give_default(call->args[1], out);
@@ -58,7 +58,7 @@ static bool toyaml(Call *call, Value *out) {
     Buf text = {call->arena};
     if (!buf_yaml(&text, call->args[0], value_truthy(call->args[2])))
         return give_default(call->args[1], out);
-    return give(out, value_str(buf_str(&text)));
+    return value_give(out, value_str(buf_str(&text)));
 }
 
 static bool set_strict(Call *call, Value *out) { return set_from(call, call->args[0], out); }
@@ -74,14 +74,14 @@ static bool zip_step(Call *call, void *state, Value *out, bool *done) {
         TRY(iterator_next(call, iterators->items[i], &item, done));
         list_push(row, item);
     }
-    return give(out, value_tuple(row));
+    return value_give(out, value_tuple(row));
 }
 
 static bool zip_strict(Call *call, Value *out) {
     List *iterators = list_of(call->arena, call->rest.items, call->rest.len);
     EACH (item, *iterators)
         TRY(value_iterate(call, *item, item));
-    return give(out, value_lazy_iterator(call->arena, "zip", zip_step, iterators));
+    return value_give(out, value_lazy_iterator(call->arena, "zip", zip_step, iterators));
 }
 
 static bool zip_or_default(Call *call, Value *out) {
@@ -96,15 +96,14 @@ static bool is_only_examined(Call *call) {
 
 static bool log_message(Call *call, Value *out) {
     bool shown = value_truthy(call->args[1]) && !is_only_examined(call);
-    log_emit((LogEvent){shown ? LOG_INFO : LOG_DEBUG, shown ? "JinjaLogInfo" : "JinjaLogDebug",
-                        value_text(call->arena, call->args[0])});
-    return give(out, BLANK);
+    log_emit((LogEvent){shown ? LOG_INFO : LOG_DEBUG, shown ? "JinjaLogInfo" : "JinjaLogDebug", text_arg(call, 0)});
+    return value_give(out, BLANK);
 }
 
 static bool print_message(Call *call, Value *out) {
     if (!is_only_examined(call))
-        log_emit((LogEvent){LOG_INFO, "PrintEvent", value_text(call->arena, call->args[0]), .plain = true});
-    return give(out, BLANK);
+        log_emit((LogEvent){LOG_INFO, "PrintEvent", text_arg(call, 0), .plain = true});
+    return value_give(out, BLANK);
 }
 
 static Strs names_under(Arena *arena, const Dict *lists, Value key) {
@@ -128,10 +127,12 @@ static bool diff_of_two_dicts(Call *call, Value *out) {
         if (missing.len || !theirs.len)
             dict_put(difference, entry->key, value_of_strs(call->arena, missing));
     }
-    return give(out, value_dict(difference));
+    return value_give(out, value_dict(difference));
 }
 
-static bool local_md5(Call *call, Value *out) { return give(out, value_str(md5_hex(call->arena, call->args[0].str))); }
+static bool local_md5(Call *call, Value *out) {
+    return value_give(out, value_str(md5_hex(call->arena, call->args[0].str)));
+}
 
 const Builtin basic_functions[] = {
     {"diff_of_two_dicts", diff_of_two_dicts, {{"dict_a", TYPE_DICT}, {"dict_b", TYPE_DICT}}},

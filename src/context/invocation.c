@@ -7,9 +7,9 @@ static bool flags_attribute(Call *call, Str name, Value *out) {
     const Flags *flags = &context->runtime->flags;
     Str key = str_lower(call->arena, name);
     if (str_is(key, "which"))
-        return give(out, value_str_or_none(flags->which));
+        return value_give(out, value_str_or_none(flags->which));
     if (str_is(key, "full_refresh") && (flags->full_refresh || context->as_full_refresh))
-        return give(out, value_bool(true));
+        return value_give(out, value_bool(true));
     *out = value_deep_copy(call->arena, dict_lookup(flags->all, key));
     /* dbt shows these under every command, set or not. */
     static const char *const always_shown[] = {"empty", "full_refresh", "log_path", "store_failures", "target_path"};
@@ -19,12 +19,8 @@ static bool flags_attribute(Call *call, Str name, Value *out) {
     return true;
 }
 
-Value flags_value(Context *context) {
-    static const ObjectType type = {"Namespace", .attribute = flags_attribute};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType flags_type = {"Namespace", .attribute = flags_attribute};
+Object flags_object = {&flags_type};
 
 /* A behaviour flag is true or false, and so is its `no_warn`. */
 typedef struct Behavior {
@@ -36,7 +32,7 @@ static bool behavior_truthy(const Object *self) { return ((const Behavior *)self
 
 static bool behavior_attribute(Call *call, Str name, Value *out) {
     bool known = str_is(name, "no_warn") || str_is(name, "setting");
-    return give(out, known ? value_bool(behavior_truthy(call->self.object)) : UNDEFINED);
+    return value_give(out, known ? value_bool(behavior_truthy(call->self.object)) : UNDEFINED);
 }
 
 static bool behaviors_attribute(Call *call, Str name, Value *out) {
@@ -44,15 +40,11 @@ static bool behaviors_attribute(Call *call, Str name, Value *out) {
     const Dict *chosen = dict_get_dict(context_of(call)->runtime->manifest->root->settings, "flags");
     Behavior *behavior = NEW(call->arena, Behavior);
     *behavior = (Behavior){{&type}, value_truthy(dict_lookup(chosen, name))};
-    return give(out, value_object(&behavior->object));
+    return value_give(out, value_object(&behavior->object));
 }
 
-Value behavior_value(Context *context) {
-    static const ObjectType type = {"Behavior", .attribute = behaviors_attribute};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType behaviors_type = {"Behavior", .attribute = behaviors_attribute};
+Object behaviors_object = {&behaviors_type};
 
 static Value quoting_value(Arena *arena, Quoting quoting) {
     Dict *parts = dict_new(arena);
@@ -66,7 +58,7 @@ static Value copy_or_empty(Arena *arena, Dict *dict) {
     return dict ? value_deep_copy(arena, value_dict(dict)) : value_dict(dict_new(arena));
 }
 
-static bool give_self(Call *call, Value *out) { return give(out, call->self); }
+static bool give_self(Call *call, Value *out) { return value_give(out, call->self); }
 
 static Value vars_value(Arena *arena, const Package *package) {
     static const Builtin to_dict = {"to_dict", give_self};
@@ -95,7 +87,7 @@ static Value invocation_setting(Context *context, Str name) {
     Arena *arena = context->arena;
     const Runtime *runtime = context->runtime;
     if (str_is(name, "args"))
-        return flags_value(context);
+        return value_object(&flags_object);
     if (str_is(name, "cli_vars"))
         return copy_or_empty(arena, runtime->flags.vars);
     if (str_is(name, "credentials"))
@@ -117,11 +109,11 @@ static Value invocation_setting(Context *context, Str name) {
 static bool settings_attribute(Call *call, Str name, Value *out) {
     const Package *package = ((const Settings *)call->self.object)->package;
     if (str_is(name, "project_name"))
-        return give(out, value_str(package->name));
+        return value_give(out, value_str(package->name));
     if (str_is(name, "project_root"))
-        return give(out, value_str(package->root));
+        return value_give(out, value_str(package->root));
     if (str_is(name, "vars"))
-        return give(out, vars_value(call->arena, package));
+        return value_give(out, vars_value(call->arena, package));
     *out = invocation_setting(context_of(call), name);
     if (out->type == TYPE_UNDEFINED) {
         Str key = str_replace(call->arena, name, S("_"), S("-"));

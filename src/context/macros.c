@@ -194,10 +194,7 @@ static Value override_of(Context *context, const MacroDef *macro) {
     return bare.type != TYPE_UNDEFINED ? bare : dict_lookup(context->overridden_macros, qualified);
 }
 
-static bool give_override(Call *call, Value *out) {
-    *out = call->self;
-    return true;
-}
+static bool give_override(Call *call, Value *out) { return value_give(out, call->self); }
 
 bool macro_callable(Context *context, MacroDef *macro, Value *out) {
     static const Builtin overridden = {"macro", give_override, .takes_rest = true};

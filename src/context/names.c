@@ -6,11 +6,12 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-/* A function, or a value made when it is asked for. Each mode has the names of those before it. */
+/* A value made when it is asked for, an object or a function. Each mode has the names of those before it. */
 typedef struct Member {
     const char *name;
     Mode from;
     Value (*get)(Context *context);
+    Object *object;
     const Builtin *function;
 } Member;
 
@@ -116,7 +117,7 @@ static Value stored_results(Context *context) {
 static bool accept_any_of(Call *call, Value *out) {
     EACH (allowed, *call->self.list)
         if (value_equal(*allowed, call->args[0]))
-            return give(out, NONE);
+            return value_give(out, NONE);
     return fail_call(call, "%.*s is not allowed here; use one of %.*s", STR_ARG(value_repr(call->arena, call->args[0])),
                      STR_ARG(value_repr(call->arena, call->self)));
 }
@@ -124,7 +125,7 @@ static bool accept_any_of(Call *call, Value *out) {
 static bool validate_any(Call *call, Value *out) {
     static const Builtin validator = {"validator", accept_any_of, {{"value"}}};
     List *allowed = list_of(call->arena, call->rest.items, call->rest.len);
-    return give(out, value_builtin(call->arena, &validator, value_list(allowed)));
+    return value_give(out, value_builtin(call->arena, &validator, value_list(allowed)));
 }
 
 static Value validation(Context *context) {
@@ -138,25 +139,25 @@ static const Member members[] = {
     {"builtins", MODE_PROFILE, builtins_scope},
     {"context", MODE_PROFILE, context_scope},
     {"dbt_version", MODE_PROFILE, dbt_version},
-    {"flags", MODE_PROFILE, flags_value},
+    {"flags", MODE_PROFILE, .object = &flags_object},
     {"invocation_id", MODE_PROFILE, invocation_id},
     {"modules", MODE_PROFILE, modules},
     {"run_started_at", MODE_PROFILE, run_started_at},
     {"thread_id", MODE_PROFILE, thread_id},
-    {"var", MODE_PROFILE, var_value},
+    {"var", MODE_PROFILE, .object = &var_object},
     {"project_name", MODE_SETTINGS, project_name},
     {"target", MODE_SETTINGS, target},
     {"_sql_results", MODE_NAMING, stored_results},
-    {"adapter", MODE_NAMING, adapter_value},
+    {"adapter", MODE_NAMING, .object = &adapter_object},
     {"api", MODE_NAMING, api},
     {"column", MODE_NAMING, column},
     {"compiled_code", MODE_NAMING, compiled_code},
-    {"config", MODE_NAMING, config_value},
+    {"config", MODE_NAMING, .object = &config_object},
     {"database", MODE_NAMING, database},
     {"dbt_metadata_envs", MODE_NAMING, metadata_envs},
     {"drip_memory", MODE_NAMING, memory_value},
     {"env", MODE_NAMING, target},
-    {"exceptions", MODE_NAMING, exceptions_value},
+    {"exceptions", MODE_NAMING, .object = &exceptions_object},
     {"execute", MODE_NAMING, execute},
     {"graph", MODE_NAMING, graph_value},
     {"invocation_args_dict", MODE_NAMING, invocation_args},
@@ -169,8 +170,8 @@ static const Member members[] = {
     {"sql_now", MODE_NAMING, sql_now},
     {"validation", MODE_NAMING, validation},
     {"defer_relation", MODE_PARSE, defer_relation_value},
-    {"ref", MODE_PARSE, ref_value},
-    {"source", MODE_PARSE, source_value},
+    {"ref", MODE_PARSE, .object = &ref_object},
+    {"source", MODE_PARSE, .object = &source_object},
     {"this", MODE_PARSE, this_value},
 };
 
@@ -213,7 +214,9 @@ Value names_builtin(Context *context, Name name) {
     const Member *member = map_get_hashed(&context->runtime->shared->names, name.text, name.hash);
     if (!member || context->mode < member->from)
         return UNDEFINED;
-    return member->get ? member->get(context) : value_builtin(context->arena, member->function, NONE);
+    if (member->get)
+        return member->get(context);
+    return member->object ? value_object(member->object) : value_builtin(context->arena, member->function, NONE);
 }
 
 bool names_resolve(Render *render, Name name, Value *out) {
@@ -225,7 +228,7 @@ bool names_resolve(Render *render, Name name, Value *out) {
         MacroDef *macro = macro_named(context, name);
         Package *package = !macro || macro->package->is_builtin ? macro_package(context, name.text) : NULL;
         if (package)
-            return give(out, package_scope(context, package));
+            return value_give(out, package_scope(context, package));
         if (macro)
             return macro_callable(context, macro, out);
     }

@@ -4,15 +4,12 @@
 
 #define fail_call(call, ...) fail_as((call)->err, ERROR_COMPILATION, __VA_ARGS__)
 
-/* Ends a builtin with `value` as its result. */
-static inline bool give(Value *out, Value value) {
-    *out = value;
-    return true;
-}
-/* The same for an optional `default` argument. */
+/* Ends a builtin with its optional `default` argument as the result. */
 static inline bool give_default(Value fallback, Value *out) {
-    return give(out, fallback.type == TYPE_UNDEFINED ? NONE : fallback);
+    return value_give(out, fallback.type == TYPE_UNDEFINED ? NONE : fallback);
 }
+static inline const Dict *config_of(const Context *context) { return context->node ? context->node->config : NULL; }
+static inline Str text_arg(Call *call, int index) { return value_text(call->arena, call->args[index]); }
 #define BLANK value_str(S(""))
 /* An optional parameter of any type. */
 #define OPTION(name)                                                                                                   \
@@ -33,14 +30,11 @@ extern const Builtin docs_functions[], graph_functions[]; /* refs.c */
 /* Built-in macros written in C: build_state.c. */
 extern const Builtin build_state_macros[];
 
-Value var_value(Context *context);
-Value ref_value(Context *context);
-Value source_value(Context *context);
+/* Names that hold no state: they ask the context of each call. */
+extern Object adapter_object, config_object, exceptions_object, ref_object, source_object, var_object;
+
 Value this_value(Context *context);
 Value defer_relation_value(Context *context);
-Value config_value(Context *context);
-Value adapter_value(Context *context);
-Value exceptions_value(Context *context);
 Value graph_value(Context *context);
 Value memory_value(Context *context);
 Value model_value(Context *context);
@@ -48,8 +42,7 @@ Value selected_resources_value(Context *context);
 bool node_is_selected(Runtime *runtime, const Node *node);
 
 /* invocation.c: `flags`, `adapter.behavior`, and dbt's RuntimeConfig, which is `adapter.config` and `ref.config`. */
-Value flags_value(Context *context);
-Value behavior_value(Context *context);
+extern Object flags_object, behaviors_object;
 Value settings_value(Context *context);
 
 /* scopes.c: `context`, `builtins` and a package's macros, as mappings. */

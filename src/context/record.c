@@ -14,18 +14,18 @@ static Value fields_of(const Object *self) { return value_dict(((const Record *)
 static bool record_attribute(Call *call, Str name, Value *out) {
     const Record *record = (const Record *)call->self.object;
     *out = dict_lookup(record->properties, name);
-    return out->type != TYPE_UNDEFINED || give(out, dict_lookup(record->fields, name));
+    return out->type != TYPE_UNDEFINED || value_give(out, dict_lookup(record->fields, name));
 }
 
 static bool record_item(Call *call, Value key, Value *out) {
-    return key.type == TYPE_STR ? record_attribute(call, key.str, out) : give(out, UNDEFINED);
+    return key.type == TYPE_STR ? record_attribute(call, key.str, out) : value_give(out, UNDEFINED);
 }
 
 static void record_text(const Object *self, Buf *out) { buf_value_repr(out, fields_of(self)); }
 
 static Value record_data(const Object *self, Arena *arena) { return value_with_iso_times(arena, fields_of(self).dict); }
 
-static bool to_dict(Call *call, Value *out) { return give(out, record_data(call->self.object, call->arena)); }
+static bool to_dict(Call *call, Value *out) { return value_give(out, record_data(call->self.object, call->arena)); }
 
 static bool get(Call *call, Value *out) {
     TRY(record_item(call, call->args[0], out));

@@ -112,7 +112,7 @@ bool context_input_relation(Context *context, const Node *input, Relation **out)
 
 static bool give_input(Context *context, const Node *input, Value *out) {
     Relation *relation;
-    return context_input_relation(context, input, &relation) && give(out, value_relation(relation));
+    return context_input_relation(context, input, &relation) && value_give(out, value_relation(relation));
 }
 
 static void note_cte(Context *context, Node *ephemeral) {
@@ -166,7 +166,7 @@ static bool resolve_ref(Context *context, Ref ref, Value *out) {
 /* In the first pass nothing is resolved yet, so the node's own relation stands in. */
 static bool record(Context *context, Refs *refs, Ref ref, Value *out) {
     VEC_PUSH(context->arena, refs, ref);
-    return give(out, value_relation(named_relation(context, context->node)));
+    return value_give(out, value_relation(named_relation(context, context->node)));
 }
 
 /* Reads `(name)` or `(package, name)`. */
@@ -214,23 +214,15 @@ static bool call_source(Call *call, Args args, Value *out) {
 static bool resolver_attribute(Call *call, Str name, Value *out) {
     Context *context = context_of(call);
     if (str_is(name, "config"))
-        return give(out, settings_value(context));
-    return give(out, str_is(name, "model") ? model_value(context) : UNDEFINED);
+        return value_give(out, settings_value(context));
+    return value_give(out, str_is(name, "model") ? model_value(context) : UNDEFINED);
 }
 
-Value ref_value(Context *context) {
-    static const ObjectType type = {"ref", .attribute = resolver_attribute, .call = call_ref};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType ref_type = {"ref", .attribute = resolver_attribute, .call = call_ref};
+Object ref_object = {&ref_type};
 
-Value source_value(Context *context) {
-    static const ObjectType type = {"source", .attribute = resolver_attribute, .call = call_source};
-    static Object object = {&type};
-    (void)context;
-    return value_object(&object);
-}
+static const ObjectType source_type = {"source", .attribute = resolver_attribute, .call = call_source};
+Object source_object = {&source_type};
 
 /* The ids that `ref` could mean: in its own package, else the root's first, then the asker's, then any other. */
 static Strs doc_ids(const Context *context, Ref ref) {
@@ -261,7 +253,8 @@ static bool function(Call *call, Value *out) {
     if (context->mode == MODE_PARSE)
         return record(context, &context->node->functions, ref, out);
     const Node *node;
-    return find_of_kind(call, NODE_FUNCTION, ref, &node) && give(out, value_relation(named_relation(context, node)));
+    return find_of_kind(call, NODE_FUNCTION, ref, &node) &&
+           value_give(out, value_relation(named_relation(context, node)));
 }
 
 static bool metric(Call *call, Value *out) {
@@ -270,11 +263,11 @@ static bool metric(Call *call, Value *out) {
     TRY(read_names(call, "metric", call->rest, &ref));
     if (context->mode == MODE_PARSE) {
         VEC_PUSH(context->arena, &context->node->metrics, ref);
-        return give(out, value_str(ref.name));
+        return value_give(out, value_str(ref.name));
     }
     const Node *node;
     TRY(find_of_kind(call, NODE_METRIC, ref, &node));
-    return give(out, value_deep_copy(call->arena, value_dict(node_to_dict(call->arena, node))));
+    return value_give(out, value_deep_copy(call->arena, value_dict(node_to_dict(call->arena, node))));
 }
 
 static bool doc(Call *call, Value *out) {
@@ -287,7 +280,7 @@ static bool doc(Call *call, Value *out) {
         if (block.type != TYPE_DICT)
             continue;
         VEC_PUSH(context->arena, &context->doc_blocks, *id);
-        return give(out, value_str(dict_get_str(block.dict, "block_contents")));
+        return value_give(out, value_str(dict_get_str(block.dict, "block_contents")));
     }
     return fail_call(call,
                      "the docs block '%.*s' was not found; define it in a .md file, between {%% docs %.*s %%} and "

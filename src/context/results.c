@@ -20,7 +20,7 @@ static bool response_attribute(Call *call, Str name, Value *out) {
 static void response_text(const Object *self, Buf *out) { buf_value_text(out, dict_get(fields_of(self), "_message")); }
 static Value response_data(const Object *self, Arena *arena) { return value_dict(dict_copy(arena, fields_of(self))); }
 static bool response_to_dict(Call *call, Value *out) {
-    return give(out, response_data(call->self.object, call->arena));
+    return value_give(out, response_data(call->self.object, call->arena));
 }
 
 static const Builtin response_methods[] = {{"to_dict", response_to_dict, .takes_rest = true}, {0}};
@@ -75,43 +75,42 @@ Dict *context_main_response(Context *context) {
 }
 
 static bool store_result(Call *call, Value *out) {
-    context_store_result(context_of(call), value_text(call->arena, call->args[0]), call->args[1], call->args[2]);
-    return give(out, BLANK);
+    context_store_result(context_of(call), text_arg(call, 0), call->args[1], call->args[2]);
+    return value_give(out, BLANK);
 }
 
 static bool store_raw_result(Call *call, Value *out) {
     Dict *fields = dict_new(call->arena);
-    dict_set(fields, "_message", value_str(value_text(call->arena, call->args[1])));
+    dict_set(fields, "_message", value_str(text_arg(call, 1)));
     if (value_is_set(call->args[2]))
         dict_set(fields, "code", call->args[2]);
     if (value_is_set(call->args[3]))
         dict_set(fields, "rows_affected", call->args[3]);
-    context_store_result(context_of(call), value_text(call->arena, call->args[0]), value_response(call->arena, fields),
-                         call->args[4]);
-    return give(out, BLANK);
+    context_store_result(context_of(call), text_arg(call, 0), value_response(call->arena, fields), call->args[4]);
+    return value_give(out, BLANK);
 }
 
 static bool load_result(Call *call, Value *out) {
-    Value result = dict_lookup(context_of(call)->stored_results, value_text(call->arena, call->args[0]));
-    return give(out, result.type == TYPE_UNDEFINED ? NONE : result);
+    Value result = dict_lookup(context_of(call)->stored_results, text_arg(call, 0));
+    return value_give(out, result.type == TYPE_UNDEFINED ? NONE : result);
 }
 
 static bool write_run_file(Call *call, Value *out) {
     Context *context = context_of(call);
     *out = BLANK;
-    return context->mode != MODE_EXECUTE || context_write_run_file(context, value_text(call->arena, call->args[0]));
+    return context->mode != MODE_EXECUTE || context_write_run_file(context, text_arg(call, 0));
 }
 
 static bool render_text(Call *call, Value *out) {
     Context *context = context_of(call);
-    *out = value_str(value_text(call->arena, call->args[0]));
+    *out = value_str(text_arg(call, 0));
     return context_render(context, out->str, S("render()"), &out->str);
 }
 
 static bool try_or_compiler_error(Call *call, Value *out) {
     if (jinja_call(call->render, call->args[1], call->rest, out))
         return true;
-    return fail_call(call, "%.*s", STR_ARG(value_text(call->arena, call->args[0])));
+    return fail_call(call, "%.*s", STR_ARG(text_arg(call, 0)));
 }
 
 const Builtin result_functions[] = {

@@ -21,13 +21,13 @@ static bool scope_attribute(Call *call, Str text, Value *out) {
     if (scope->kind == SCOPE_CONTEXT)
         return names_resolve(call->render, name, out);
     if (scope->kind == SCOPE_BUILTINS)
-        return give(out, names_builtin(context_of(call), name));
+        return value_give(out, names_builtin(context_of(call), name));
     MacroDef *macro = macro_of_package(context_of(call), scope->package, text);
-    return macro ? macro_callable(context_of(call), macro, out) : give(out, UNDEFINED);
+    return macro ? macro_callable(context_of(call), macro, out) : value_give(out, UNDEFINED);
 }
 
 static bool scope_item(Call *call, Value key, Value *out) {
-    return key.type == TYPE_STR ? scope_attribute(call, key.str, out) : give(out, UNDEFINED);
+    return key.type == TYPE_STR ? scope_attribute(call, key.str, out) : value_give(out, UNDEFINED);
 }
 
 static bool scope_contains(Call *call, Value key, bool *out) {
@@ -115,7 +115,7 @@ static bool scope_update(Call *call, Value *out) {
         dict_update(changes, call->rest.named);
     EACH (entry, *changes)
         TRY(store(call, entry->key, entry->value));
-    return give(out, NONE);
+    return value_give(out, NONE);
 }
 
 static bool scope_setdefault(Call *call, Value *out) {

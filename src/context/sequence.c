@@ -29,7 +29,7 @@ static Value item_named(const Sequence *sequence, Value key) {
 static bool sequence_item(Call *call, Value key, Value *out) {
     if (key.type == TYPE_INT)
         return value_item(call, value_tuple(sequence_of(call)->values), key, out);
-    return give(out, item_named(sequence_of(call), key));
+    return value_give(out, item_named(sequence_of(call), key));
 }
 
 static bool sequence_attribute(Call *call, Str name, Value *out) {
@@ -69,11 +69,11 @@ static Value sequence_data(const Object *self, Arena *arena) {
     return value_tuple(((const Sequence *)self)->values);
 }
 
-static bool values(Call *call, Value *out) { return give(out, value_tuple(sequence_of(call)->values)); }
+static bool values(Call *call, Value *out) { return value_give(out, value_tuple(sequence_of(call)->values)); }
 
 static bool keys(Call *call, Value *out) {
     const SequenceKeys *known = sequence_of(call)->keys;
-    return give(out, known ? value_tuple(known->names) : NONE);
+    return value_give(out, known ? value_tuple(known->names) : NONE);
 }
 
 static bool as_dict(Call *call, Value *out) {

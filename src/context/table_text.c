@@ -1,11 +1,6 @@
 #include "context/table_text.h"
-#include "value/json.h"
 #include "value/number.h"
 #include "value/unicode.h"
-
-static Value cell_at(const Reply *table, size_t row, size_t column) {
-    return table->cells[row * table->fields.len + column];
-}
 
 static Str cell_text(Arena *arena, Value cell) { return value_is_set(cell) ? value_text(arena, cell) : S(""); }
 
@@ -23,7 +18,7 @@ static Strs laid_out_column(Arena *arena, const Reply *table, size_t column, siz
     VEC_PUSH(arena, &lines, shortened(arena, table->fields.items[column].name, max_width));
     VEC_PUSH(arena, &lines, S("-"));
     for (size_t row = 0; row < rows; row++) {
-        Value cell = cell_at(table, row, column);
+        Value cell = table_cell(table, row, column);
         padding = cell.type == TYPE_STR ? SIDE_RIGHT : padding;
         VEC_PUSH(arena, &lines, shortened(arena, cell_text(arena, cell), value_is_number(cell) ? SIZE_MAX : max_width));
     }
@@ -75,21 +70,19 @@ Str table_csv(Arena *arena, const Reply *table) {
     buf_char(&out, '\n');
     for (size_t row = 0; row < table->row_count; row++) {
         for (size_t column = 0; column < table->fields.len; column++)
-            add_csv_cell(&out, cell_text(arena, cell_at(table, row, column)), column);
+            add_csv_cell(&out, cell_text(arena, table_cell(table, row, column)), column);
         buf_char(&out, '\n');
     }
     return buf_str(&out);
 }
 
-Str table_json(Arena *arena, const Reply *table, int indent) {
+List *table_records(Arena *arena, const Reply *table) {
     List *records = list_new(arena);
     for (size_t row = 0; row < table->row_count; row++) {
         Dict *record = dict_new(arena);
         for (size_t column = 0; column < table->fields.len; column++)
-            dict_put(record, value_str(table->fields.items[column].name), cell_at(table, row, column));
+            dict_put(record, value_str(table->fields.items[column].name), table_cell(table, row, column));
         list_push(records, value_dict(record));
     }
-    Buf out = {arena};
-    buf_json(&out, value_list(records), (JsonStyle){.indent = indent});
-    return buf_str(&out);
+    return records;
 }

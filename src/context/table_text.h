@@ -8,5 +8,5 @@ typedef struct Layout {
 
 Str table_layout_within(Arena *arena, const Reply *table, Layout limits);
 Str table_csv(Arena *arena, const Reply *table);
-/* An array with one object for each row. */
-Str table_json(Arena *arena, const Reply *table, int indent);
+/* One dict for each row. */
+List *table_records(Arena *arena, const Reply *table);

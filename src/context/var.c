@@ -38,11 +38,11 @@ static bool var(Call *call, Value *out) {
     if (stored.type != TYPE_UNDEFINED)
         return read_var(context, stored, out);
     if (call->rest.len)
-        return give(out, call->rest.items[0]);
+        return value_give(out, call->rest.items[0]);
     const Value *fallback = call->rest.named ? dict_find(call->rest.named, value_cstr("default")) : NULL;
     if (fallback)
-        return give(out, *fallback);
-    return context->mode == MODE_PARSE ? give(out, NONE) : missing_var(call, call->args[0]);
+        return value_give(out, *fallback);
+    return context->mode == MODE_PARSE ? value_give(out, NONE) : missing_var(call, call->args[0]);
 }
 
 static bool call_var(Call *call, Args args, Value *out) {
@@ -51,14 +51,9 @@ static bool call_var(Call *call, Args args, Value *out) {
 }
 
 static bool has_var(Call *call, Value *out) {
-    return give(out, value_bool(find_var(context_of(call), call->args[0]).type != TYPE_UNDEFINED));
+    return value_give(out, value_bool(find_var(context_of(call), call->args[0]).type != TYPE_UNDEFINED));
 }
 
 static const Builtin var_methods[] = {{"has_var", has_var, {{"var_name"}}}, {0}};
 static const ObjectType var_type = {"Var", var_methods, .call = call_var};
-
-Value var_value(Context *context) {
-    static Object object = {&var_type};
-    (void)context;
-    return value_object(&object);
-}
+Object var_object = {&var_type};
