@@ -25,12 +25,28 @@ select cast(json_serialize_plan({{ adapter.literal(sql) }}, optimize := true) as
 
 {% macro duckdb__drip_plan_done_sql() %}reset disabled_optimizers{% endmacro %}
 
-{# Keeping the order of rows would hold them in memory whenever one thread gets ahead. #}
-{% macro duckdb__drip_parquet_write_sql(sql, path, in_any_order=false) -%}
+{% macro drip_parquet_copy_sql(sql, path, option) -%}
 copy (
 {{ sql }}
-) to {{ adapter.literal(path) }} (format parquet, compression 'uncompressed', dictionary_size_limit 2048
-  {{- ', preserve_order false' if in_any_order }})
+) to {{ adapter.literal(path) }} (format parquet, compression 'uncompressed', dictionary_size_limit 2048, {{ option }})
+{%- endmacro %}
+
+{# Keeping the order of rows would hold them in memory whenever one thread gets ahead. #}
+{% macro duckdb__drip_parquet_fetch_sql(sql, path) -%}
+{{ drip_parquet_copy_sql(sql, path, 'preserve_order false') }}
+{%- endmacro %}
+
+{# A row group may run 2,047 rows over. Were it to pass the 122,880 of a table's, each would be stored as two, and the
+   next checkpoint would rewrite the whole table to merge them. #}
+{% macro duckdb__drip_parquet_result_sql(sql, path) -%}
+{{ drip_parquet_copy_sql(sql, path, "row_group_size 120832, row_group_size_bytes '64MB'") }}
+{%- endmacro %}
+
+{# The bytes that one thread needs to copy a file into a table: a few row groups, and a few pages for each column.
+   NULL for a file of one row group, which is not worth limiting. #}
+{% macro duckdb__drip_parquet_needs_sql(path) -%}
+select case when max(row_group_id) > 0 then 4 * max(row_group_bytes) + 1500000 * max(row_group_num_columns) end
+from parquet_metadata({{ adapter.literal(path) }})
 {%- endmacro %}
 
 {# A query's rows in the form that drip_python_read_sql reads back. #}

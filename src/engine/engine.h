@@ -44,8 +44,14 @@ typedef struct Database {
     const Driver *driver;
     Str version; /* the server's, known once a connection has been made */
 } Database;
+/* A statement that names `file` only copies rows to or from it, so an embedded engine need not cache them. */
+typedef struct Copy {
+    Str file;
+    int64_t thread_bytes; /* the most that one thread holds at once; 0 if that is not known */
+} Copy;
 typedef struct Connection {
     Database *database;
+    Copy copy; /* optional */
 } Connection;
 
 /* An engine's refusal is an ERROR_DATABASE in the engine's words. No write is ever sent twice. */

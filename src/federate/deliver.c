@@ -1,5 +1,6 @@
 #include "federate/deliver.h"
 #include "base/fs.h"
+#include "federate/copying.h"
 #include <sys/stat.h>
 
 /* A query's rows in a file of plain CSV, and an empty table on the target that could hold them. */
@@ -28,7 +29,7 @@ static bool hand_over(Workspace *workspace, Build *build, Str sql) {
     Str query;
     TRY(prepare(workspace, build, sql, &columns));
     TRY(macro_text(workspace->context, "drip_parquet_rows_sql", ARGS(value_str(sql), columns), &query));
-    TRY(workspace_run_prepared(workspace, "drip_parquet_write_sql", ARGS(value_str(query), path)));
+    TRY(workspace_run_prepared(workspace, "drip_parquet_result_sql", ARGS(value_str(query), path)));
     workspace_close(workspace);
     return macro_text(build->context, "drip_python_read_sql", ARGS(columns, path), &build->sql);
 }
@@ -100,6 +101,11 @@ bool deliver_rows(Workspace *workspace, Build *build, Str sql) {
     return true;
 }
 
+bool deliver_rows_to_copy(Workspace *workspace, Build *build, Str sql) {
+    return deliver_rows(workspace, build, sql) &&
+           (!build->dialect->embedded || expect_copy_into_duckdb(build, result_path(workspace)));
+}
+
 static bool create_then_load(Build *build, Relation *table, void *data) {
     const Delivery *delivery = data;
     return build_create_table(build, table, delivery->landing_sql) && load_into(build, delivery, table);
@@ -108,7 +114,7 @@ static bool create_then_load(Build *build, Relation *table, void *data) {
 /* Rows go straight into the new table, and are written once, unless its columns differ from the file's. */
 bool deliver_table(Workspace *workspace, Build *build, Str sql) {
     if (build->dialect->embedded)
-        return hand_over(workspace, build, sql) && build_replace_table(build, build->sql, NULL, NULL);
+        return deliver_rows_to_copy(workspace, build, sql) && build_replace_table(build, build->sql, NULL, NULL);
     Delivery delivery;
     TRY(send_off(workspace, build, sql, &delivery));
     if (delivery.has_filler || dict_get_bool(dict_get_dict(build->config, "contract"), "enforced", false))

@@ -180,7 +180,8 @@ static void note_scan(Survey *survey, const Dict *scan, const Dict *parent) {
     Strs parts = {0};
     Str part = NO_STR;
     if (columns.len == 1 && subject.arrival && !filters.len && takes_only_greatest(parent))
-        part = written_by(subject, "drip_pushed_greatest", ARGS(value_dict(subject.arrival), survey->input->from));
+        part = written_by(subject, "drip_pushed_greatest",
+                          ARGS(value_dict(subject.arrival), value_relation(survey->input->from)));
     if (part.len)
         VEC_PUSH(arena, &parts, part);
     EACH (filter, filters) {

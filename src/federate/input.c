@@ -1,4 +1,5 @@
 #include "federate/input.h"
+#include "federate/copying.h"
 #include "federate/federate.h"
 
 enum { MOST_DIGITS = 38, LEAST_WHOLE_DIGITS = 19 };
@@ -22,11 +23,11 @@ static bool describe(Input *input, bool is_own_table) {
     if (!is_own_table)
         TRY(context_input_relation(context, input->node, &relation));
     TRY(federate_locate(context, input->node, relation));
-    input->from = value_relation(relation);
+    input->from = relation;
     Str sql;
     Columns columns;
     Value arrivals;
-    TRY(macro_text(context, "drip_select_all", ARGS(input->from), &sql));
+    TRY(macro_text(context, "drip_select_all", ARGS(value_relation(relation)), &sql));
     TRY(catalog_query_columns(context, sql, &columns));
     TRY(macro_call(context, "drip_arrivals", ARGS(value_of_columns(context->arena, columns)), &arrivals));
     input->arrivals = arrivals.list;
@@ -84,13 +85,13 @@ static bool fetch(Input *input, const Demand *demand, Context *local) {
     Value arrivals = value_list(arrivals_under(input, demand)), path = value_str(input->path);
     Value conditions = value_of_strs(context->arena, demand->needs_every_row ? (Strs){0} : demand->conditions);
     Str sql;
-    TRY(macro_text(context, "drip_fetch_sql", ARGS(input->from, arrivals, conditions), &sql));
+    TRY(macro_text(context, "drip_fetch_sql", ARGS(value_relation(input->from), arrivals, conditions), &sql));
     if (str_eq(sql, input->fetched_by))
         return true;
     input->fetched_by = input->rows_sql = NO_STR;
     bool as_parquet = context->output->dialect->embedded;
     if (as_parquet)
-        TRY(run_macro(context, "drip_parquet_write_sql", ARGS(value_str(sql), path, value_bool(true)), NULL));
+        TRY(copy_out_of_duckdb(context, input->from, sql, input->path));
     else
         TRY(session_unload(context->session, sql, input->path, context->err) &&
             size_decimals(input, arrivals.list, local));

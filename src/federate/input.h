@@ -10,7 +10,7 @@ typedef struct Input {
     Str path;         /* of its fetched rows */
 
     /* Set when a statement first names it. */
-    Value from;     /* the relation on its own output */
+    Relation *from; /* the relation on its own output */
     List *arrivals; /* for each column, how it travels: see drip_arrival in macros/common/federate.sql */
 
     Str fetched_by; /* the query whose rows are in `path` */

@@ -91,7 +91,7 @@ static bool bring_rows(Build *build, void *data) {
     Model *model = data;
     if (model->workspace->context->as_incremental)
         TRY(watermark_narrow(model->workspace, !only_appends(build->node), &model->sql));
-    return deliver_rows(model->workspace, build, model->sql);
+    return deliver_rows_to_copy(model->workspace, build, model->sql);
 }
 
 static bool allow_rebuild(Build *build) {

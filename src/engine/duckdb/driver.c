@@ -1,3 +1,4 @@
+#include "engine/duckdb/cache_limit.h"
 #include "engine/duckdb/instance.h"
 #include "engine/duckdb/profile.h"
 #include "engine/duckdb/reply.h"
@@ -67,16 +68,32 @@ static void cancel(Connection *base) {
     duck.interrupt(connection->link);
 }
 
+static bool execute_one(DuckConnection *connection, Request request, Arena *arena, Reply *out, Error *err) {
+    if (connection->cancelled)
+        return fail_as(err, ERROR_DATABASE, "the statement was cancelled");
+    return duck_execute(connection->link, request, arena, out, err);
+}
+
+static bool execute_on_file(DuckConnection *connection, Request request, Arena *arena, Reply *out, Error *err) {
+    const DuckDatabase *database = (DuckDatabase *)connection->base.database;
+    Copy copy = connection->base.copy;
+    bool copies = copy.thread_bytes && str_contains(request.sql, duck_literal(arena, value_str(copy.file)));
+    CacheLimit limit = cache_limit_enter(arena, database->instance, copies ? copy.thread_bytes : 0);
+    bool ok = execute_one(connection, request, arena, out, err);
+    cache_limit_leave(&limit);
+    return ok;
+}
+
 /* Given a whole script, DuckDB would answer with its first query's rows, not the last statement's. */
 static bool execute(Connection *base, Request request, Arena *arena, Reply *out, Error *err) {
     DuckConnection *connection = (DuckConnection *)base;
+    Str path = dict_get_str(((DuckDatabase *)base->database)->settings, "path");
+    bool is_file = !str_starts_with(path, S(DUCKDB_IN_MEMORY)) && !duckdb_is_motherduck(path);
     Strs statements = sql_split(arena, request.sql, NULL);
     connection->cancelled = false;
     for (size_t i = 0; i < statements.len; i++) {
-        if (connection->cancelled)
-            return fail_as(err, ERROR_DATABASE, "the statement was cancelled");
         Request one = {statements.items[i], request.fetch && i + 1 == statements.len, request.row_limit};
-        TRY(duck_execute(connection->link, one, arena, out, err));
+        TRY((is_file ? execute_on_file : execute_one)(connection, one, arena, out, err));
     }
     return true;
 }
