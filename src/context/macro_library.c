@@ -78,7 +78,7 @@ bool macros_load_builtins(Runtime *runtime, Error *err) {
 }
 
 static void add_dependency(Arena *arena, MacroDef *macro, MacroDef *used) {
-    if (!used || used == macro)
+    if (!used)
         return;
     EACH (known, macro->depends_on)
         if (*known == used)
@@ -102,19 +102,17 @@ static bool link_dispatch(Context *context, MacroDef *macro, Args args) {
         chosen = macro_dispatch(context, name.str, macro->package->name);
     if (!chosen && namespace.type != TYPE_UNDEFINED)
         TRY(macro_require_dispatch(context, name.str, within, &chosen));
+    if (!str_eq(name.str, macro->name))
+        add_dependency(context->arena, macro, macro_listed_for(context, name.str));
     add_dependency(context->arena, macro, chosen);
     return true;
 }
 
-/* A bare name that its own package lacks is taken from the root, else from any package that has it. */
+/* An owner that is no package may be a variable that holds one, so its name is then looked for everywhere. */
 static MacroDef *called_macro(const Context *context, const CallSite *site) {
-    if (site->owner.len) {
-        const Package *package = macro_package(context, site->owner);
-        return package ? map_get(&package->macros, site->name) : NULL;
-    }
-    Name name = {site->name, str_hash(site->name)};
-    MacroDef *macro = macro_named(context, name);
-    return macro ? macro : macro_of_any_package(context->runtime->manifest, name);
+    const Package *package = site->owner.len ? macro_package(context, site->owner) : NULL;
+    MacroDef *macro = package ? map_get(&package->macros, site->name) : NULL;
+    return macro || str_is(site->owner, "adapter") ? macro : macro_listed_for(context, site->name);
 }
 
 static bool link_macro(Context *context, MacroDef *macro) {
@@ -125,7 +123,7 @@ static bool link_macro(Context *context, MacroDef *macro) {
     EACH (site, sites) {
         if (str_is(site->owner, "adapter") && str_is(site->name, "dispatch"))
             TRY(link_dispatch(context, macro, site->args));
-        else
+        else if (site->owner.len || !str_eq(site->name, macro->name))
             add_dependency(context->arena, macro, called_macro(context, site));
     }
     return true;

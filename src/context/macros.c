@@ -54,7 +54,8 @@ static MacroDef *inherited_builtin(const Context *context, Str name) {
     return dispatch_in(context, context->runtime->manifest->builtins, bare);
 }
 
-MacroDef *macro_of_any_package(const Manifest *manifest, Name name) {
+/* The last package's macro of that name, the built-in ones aside. */
+static MacroDef *macro_of_any_package(const Manifest *manifest, Name name) {
     MacroDef *found = NULL;
     EACH (package, manifest->packages) {
         MacroDef *macro = macro_in(*package, name);
@@ -69,6 +70,13 @@ MacroDef *macro_named(const Context *context, Name name) {
     if (!macro && context->mode == MODE_PARSE && context->node && context->node->test_metadata)
         macro = macro_of_any_package(context->runtime->manifest, name);
     return macro ? macro : inherited_builtin(context, name.text);
+}
+
+MacroDef *macro_listed_for(const Context *context, Str name) {
+    MacroDef *called = macro_named(context, name_of(name));
+    MacroDef *other =
+        called && !called->package->is_builtin ? NULL : macro_of_any_package(context->runtime->manifest, name_of(name));
+    return other ? other : called;
 }
 
 MacroDef *macro_of_package(const Context *context, const Package *package, Str name) {

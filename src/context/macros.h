@@ -26,8 +26,8 @@ MUST_USE bool macro_require_dispatch(Context *context, Str name, Str namespace, 
 /* What a bare name means here, for a caller that has its hash. */
 MacroDef *macro_named(const Context *context, Name name);
 MacroDef *macro_of_package(const Context *context, const Package *package, Str name);
-/* The last package's macro of that name, the built-in ones aside. */
-MacroDef *macro_of_any_package(const Manifest *manifest, Name name);
+/* What `depends_on` lists for a bare name. As in dbt, any package's macro comes before a built-in one. */
+MacroDef *macro_listed_for(const Context *context, Str name);
 /* A package by the name that templates call it, "dbt" included; NULL when there is none. */
 Package *macro_package(const Context *context, Str name);
 

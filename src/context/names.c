@@ -99,16 +99,7 @@ static Value invocation_args(Context *context) {
     return all ? value_deep_copy(context->arena, value_dict(all)) : value_dict(dict_new(context->arena));
 }
 
-static Value metadata_envs(Context *context) {
-    const Str prefix = S("DBT_ENV_CUSTOM_ENV_");
-    Dict *found = dict_new(context->arena);
-    for (char **entry = environ; *entry; entry++) {
-        Str name, text;
-        if (str_cut(str_of(*entry), S("="), &name, &text) && str_starts_with(name, prefix))
-            dict_put(found, value_str(str_skip(name, prefix.len)), value_str(text));
-    }
-    return value_dict(found);
-}
+static Value metadata_envs(Context *context) { return value_dict(custom_environment(context->arena)); }
 
 static Value stored_results(Context *context) {
     return value_dict(context->stored_results ? context->stored_results : dict_new(context->arena));

@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "context/names.h"
 #include "context/shared.h"
+#include <unistd.h>
 
 static Arena *child_arena(Arena *parent) {
     Arena *child = arena_new();
@@ -100,4 +101,15 @@ bool runtime_output_of(Runtime *runtime, const Node *node, Output **out, Error *
 Quoting quoting_under(const Dict *setting, Quoting base) {
     return (Quoting){dict_get_bool(setting, "database", base.database), dict_get_bool(setting, "schema", base.schema),
                      dict_get_bool(setting, "identifier", base.identifier)};
+}
+
+Dict *custom_environment(Arena *arena) {
+    const Str prefix = S("DBT_ENV_CUSTOM_ENV_");
+    Dict *found = dict_new(arena);
+    for (char **entry = environ; *entry; entry++) {
+        Str name, text;
+        if (str_cut(str_of(*entry), S("="), &name, &text) && str_starts_with(name, prefix))
+            dict_put(found, value_str(str_skip(name, prefix.len)), value_str(text));
+    }
+    return found;
 }

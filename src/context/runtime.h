@@ -33,3 +33,5 @@ MUST_USE bool runtime_output(Runtime *runtime, Str name, Output **out, Error *er
 MUST_USE bool runtime_output_of(Runtime *runtime, const Node *node, Output **out, Error *err);
 /* `base` with what a `quoting:` setting says; `setting` may be NULL. */
 Quoting quoting_under(const Dict *setting, Quoting base);
+/* The DBT_ENV_CUSTOM_ENV_* variables, without that prefix. */
+Dict *custom_environment(Arena *arena);

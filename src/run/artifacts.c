@@ -7,22 +7,10 @@
 #include "value/masked.h"
 #include <unistd.h>
 
-#define CUSTOM_ENV_PREFIX S("DBT_ENV_CUSTOM_ENV_")
-
 static bool writes_json(const Runtime *runtime) { return dict_get_bool(runtime->flags.all, "write_json", true); }
 
 Str artifact_path(Arena *arena, const Runtime *runtime, const char *name) {
     return path_join(arena, runtime->target_path, str_of(name));
-}
-
-static Value custom_environment(Arena *arena) {
-    Dict *variables = dict_new(arena);
-    for (char **entry = environ; *entry; entry++) {
-        Str name, value;
-        if (str_cut(str_of(*entry), S("="), &name, &value) && str_starts_with(name, CUSTOM_ENV_PREFIX))
-            dict_put(variables, value_str(str_skip(name, CUSTOM_ENV_PREFIX.len)), value_str(value));
-    }
-    return value_masked(arena, value_dict(variables));
 }
 
 Dict *artifact_metadata(Arena *arena, const Runtime *runtime) {
@@ -31,7 +19,7 @@ Dict *artifact_metadata(Arena *arena, const Runtime *runtime) {
     dict_set(metadata, "generated_at", value_str(clock_iso(arena, clock_now())));
     dict_set(metadata, "invocation_id", value_str(runtime->invocation_id));
     dict_set(metadata, "invocation_started_at", value_str(clock_iso(arena, runtime->started_at)));
-    dict_set(metadata, "env", custom_environment(arena));
+    dict_set(metadata, "env", value_masked(arena, value_dict(custom_environment(arena))));
     return metadata;
 }
 

@@ -1,4 +1,5 @@
 /* libyaml's events, built into values. An alias gives a copy, so no two places in a document share a container. */
+#include "base/log.h"
 #include "base/map.h"
 #include "value/number.h"
 #include "value/ops.h"
@@ -18,6 +19,7 @@ typedef struct Reader {
     Arena *arena;
     Str path;
     Error *err;
+    bool warns_of_repeats;
     yaml_parser_t parser;
     yaml_event_t event;
     Map anchors;
@@ -151,8 +153,12 @@ static bool read_entry(Reader *reader, Dict *dict) {
         return fail_at(reader->err, ERROR_PARSING, place,
                        "a list or mapping cannot be a YAML key; quote a value that starts with '{{'");
     TRY(advance(reader) && read_node(reader, &value));
+    size_t count = dict->len;
     dict_put(dict, key, value);
-    return true;
+    return dict->len > count || !reader->warns_of_repeats ||
+           log_warning(reader->err, "DuplicateYAMLKeysDeprecation",
+                       "%.*s:%d repeats the key `%.*s`, so what the earlier one holds is ignored; merge the two",
+                       STR_ARG(place.path), place.line, STR_ARG(value_text(reader->arena, key)));
 }
 
 static bool read_mapping(Reader *reader, Value *out) {
@@ -220,8 +226,8 @@ static bool read_document(Reader *reader, Value *out) {
            fail_here(reader, "a second YAML document starts here; remove the `---` or split the file");
 }
 
-bool yaml_parse(Arena *arena, Str text, Str path, Value *out, Error *err) {
-    Reader reader = {arena, path, err, .anchors = {arena}};
+static bool read_text(Arena *arena, Str text, Str path, bool warns_of_repeats, Value *out, Error *err) {
+    Reader reader = {arena, path, err, warns_of_repeats, .anchors = {arena}};
     if (!yaml_parser_initialize(&reader.parser))
         return fail(err, "out of memory");
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)str_or(text, S("")).ptr, text.len);
@@ -229,4 +235,12 @@ bool yaml_parse(Arena *arena, Str text, Str path, Value *out, Error *err) {
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return ok;
+}
+
+bool yaml_parse(Arena *arena, Str text, Str path, Value *out, Error *err) {
+    return read_text(arena, text, path, false, out, err);
+}
+
+bool yaml_parse_file(Arena *arena, Str text, Str path, Value *out, Error *err) {
+    return read_text(arena, text, path, true, out, err);
 }

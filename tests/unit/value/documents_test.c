@@ -1,5 +1,6 @@
 /* YAML and JSON; the expected text is PyYAML's and Python's. */
 #include "value/expression.h"
+#include "value/yaml.h"
 
 static void yaml_scalars_are_those_of_version_1_1(void **state) {
     assert_prints("fromyaml('[yes, Off, n, oN, ~, Null, 010, 09, 0x1F, 0b11, 1_000, 1:30]')",
@@ -29,6 +30,17 @@ static void broken_yaml_names_its_place(void **state) {
     assert_refused("fromyaml('a: !ref b')", "tag");
 }
 
+static void a_trail_leads_to_its_line(void **state) {
+    Str text = S("models:\n- name: a\n  columns:\n  - name: b\n- name: 'b'\n  config:\n    +tags: &x [*x, y]\n");
+    static const struct {
+        const char *trail;
+        int line;
+    } places[] = {{"models b", 5}, {"models a b", 4}, {"models b absent tags y", 7}, {"absent", 0}};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        assert_int_equal(yaml_place(text, S("a.yml"), str_split(*state, str_of(places[i].trail), S(" "))).line,
+                         places[i].line);
+}
+
 static void nesting_and_expansion_are_limited(void **state) {
     assert_refused("fromyaml('[' * 50000)", "200 levels");
     assert_refused("fromyaml('a: &a ' ~ '[' * 150 ~ ']' * 150 ~ '\\nb: ' ~ '[' * 150 ~ '*a')", "200 levels");
@@ -56,9 +68,13 @@ static void json_keeps_every_value(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(yaml_scalars_are_those_of_version_1_1), TEST(yaml_merges_and_aliases),
-        TEST(broken_yaml_names_its_place),           TEST(nesting_and_expansion_are_limited),
-        TEST(yaml_is_written_as_pyyaml_does),        TEST(json_keeps_every_value),
+        TEST(yaml_scalars_are_those_of_version_1_1),
+        TEST(yaml_merges_and_aliases),
+        TEST(broken_yaml_names_its_place),
+        TEST(nesting_and_expansion_are_limited),
+        TEST(yaml_is_written_as_pyyaml_does),
+        TEST(json_keeps_every_value),
+        TEST(a_trail_leads_to_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
