@@ -62,6 +62,7 @@ typedef struct Dialect {
     bool deletes_rows;         /* DELETE works */
     bool merges;               /* MERGE works */
     const char *merges_from;   /* optional: the first server version that has MERGE */
+    bool overloads_functions;  /* several functions can share a name */
     bool embedded;             /* runs in this process, so it can read and write local files */
     bool bills_by_use;         /* so drip runs no check unasked */
     bool connections_go_stale; /* each remembers the files of tables that it has read, so none serves two nodes */

@@ -20,9 +20,7 @@ Session *session_new(Arena *arena, Output *output, Str label) {
     return session;
 }
 
-void session_release(Session *session) {
-    if (!session->connection)
-        return;
+static void give_back_connection(Session *session) {
     session_rollback(session);
     bool held = turn_pause();
     bool pristine = !session->failed && !session->left_settings && !session->output->dialect->connections_go_stale;
@@ -30,6 +28,13 @@ void session_release(Session *session) {
     turn_resume(held);
     session->connection = NULL;
     session->failed = session->left_settings = session->header_sent = false;
+}
+
+void session_release(Session *session) {
+    if (session->connection)
+        give_back_connection(session);
+    if (session->holder)
+        session_release(session->holder);
 }
 
 bool session_connect(Session *session, Error *err) {
@@ -236,6 +241,12 @@ void session_rollback(Session *session) {
     Error err;
     if (!close_transaction(session, S("rollback"), &err))
         log_say(LOG_DEBUG, "RollbackFailed", "On %.*s: %s", STR_ARG(session->label), err.message);
+}
+
+bool session_hold(Session *session, Str sql, Error *err) {
+    if (!session->holder)
+        session->holder = session_new(session->arena, session->output, session->label);
+    return session_begin(session->holder, err) && send_plain(session->holder, sql, err);
 }
 
 /* Reads the next run of digits; 0 at the end. */

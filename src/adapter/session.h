@@ -21,6 +21,7 @@ typedef struct Session {
     bool (*before_statement)(void *owner, Str sql);
     void *owner;
     Connection *connection;
+    struct Session *holder; /* see session_hold */
     Arena *arena;
 } Session;
 
@@ -41,6 +42,10 @@ MUST_USE bool session_unload(Session *session, Str sql, Str path, Error *err);
 MUST_USE bool session_begin(Session *session, Error *err);
 MUST_USE bool session_commit(Session *session, Error *err);
 void session_rollback(Session *session);
+
+/* Runs `sql` in a transaction on a second connection, so that its locks outlast this one's commits. They end when the
+ * session is released. */
+MUST_USE bool session_hold(Session *session, Str sql, Error *err);
 
 /* Asks the live connection whether its version is at least `version`, such as "1.4". */
 MUST_USE bool session_version_at_least(Session *session, const char *version, bool *out, Error *err);

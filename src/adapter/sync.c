@@ -45,22 +45,35 @@ static bool install_from_conda(Arena *arena, Str client, Str prefix, Error *err)
                err);
 }
 
-static bool install_from_archive(Arena *arena, Str prefix, Error *err) {
-    Str address = str_or(str_of(getenv("DRIP_DUCKDB_ARCHIVE")), S(RELEASE_ARCHIVE)), file = str_of(duckdb_library.file);
-    Str work = path_join(arena, prefix, S("download")), archive = path_join(arena, work, S("libduckdb.zip"));
-    Str folder = path_join(arena, prefix, S("lib"));
+static bool unpack_wheel(Arena *arena, const Library *library, Str work, Error *err) {
+    return run(arena,
+               WORDS(S("python3"), S("-m"), S("pip"), S("install"), S("--quiet"), S("--no-deps"), S("--target"), work,
+                     str_of(library->wheel)),
+               err);
+}
+
+static bool unpack_duckdb(Arena *arena, Str work, Error *err) {
+    Str address = str_or(str_of(getenv("DRIP_DUCKDB_ARCHIVE")), S(RELEASE_ARCHIVE));
+    Str archive = path_join(arena, work, S("libduckdb.zip"));
+    return run(arena, WORDS(S("curl"), S("-fsSL"), S("--output"), archive, S("--url"), address), err) &&
+           run(arena, WORDS(S("unzip"), S("-oq"), archive, str_of(duckdb_library.file), S("-d"), work), err);
+}
+
+static bool install_from_download(Arena *arena, const Library *library, Str prefix, Error *err) {
+    Str work = path_join(arena, prefix, S("download")), folder = path_join(arena, prefix, S("lib"));
     TRY(fs_make_dirs(work, err) && fs_make_dirs(folder, err));
-    TRY(run(arena, WORDS(S("curl"), S("-fsSL"), S("--output"), archive, S("--url"), address), err));
-    TRY(run(arena, WORDS(S("unzip"), S("-oq"), archive, file, S("-d"), work), err));
-    return fs_rename(path_join(arena, work, file), path_join(arena, folder, file), err) && fs_remove(work, err);
+    TRY(library->wheel ? unpack_wheel(arena, library, work, err) : unpack_duckdb(arena, work, err));
+    Str unpacked = library->wheel ? path_join(arena, work, str_of(library->folder_in_wheel)) : work;
+    Str file = str_of(library->file);
+    return fs_rename(path_join(arena, unpacked, file), path_join(arena, folder, file), err) && fs_remove(work, err);
 }
 
 static bool install(Arena *arena, const Library *library, Error *err) {
-    Str prefix = library_user_prefix(arena), client = conda_client(arena);
+    Str prefix = library_user_prefix(arena), client = library->wheel ? NO_STR : conda_client(arena);
     if (client.ptr)
         return install_from_conda(arena, client, prefix, err);
-    if (library == &duckdb_library)
-        return install_from_archive(arena, prefix, err);
+    if (library->wheel || library == &duckdb_library)
+        return install_from_download(arena, library, prefix, err);
     return fail(err,
                 "%s is missing; install it with the system's package manager, or install micromamba and sync again",
                 library->file);

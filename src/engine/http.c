@@ -1,4 +1,5 @@
 #include "engine/http_client.h"
+#include "value/json.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -27,6 +28,13 @@ Str http_header(const HttpReply *reply, const char *name) {
         if (str_eq_nocase(header->name, str_of(name)))
             return header->value;
     return NO_STR;
+}
+
+Dict *http_json(Arena *arena, Str text) {
+    Value parsed;
+    Error ignored;
+    bool is_json = text.len && json_parse(arena, text, S("the reply"), &parsed, &ignored);
+    return is_json && parsed.type == TYPE_DICT ? parsed.dict : NULL;
 }
 
 static bool is_alphanumeric_or(char byte, const char *signs) {

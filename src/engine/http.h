@@ -4,6 +4,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 #include "engine/library.h"
+#include "value/value.h"
 
 extern Library http_library;
 
@@ -46,6 +47,19 @@ typedef enum HttpOutcome {
     HTTP_ANSWERED,
 } HttpOutcome;
 
+enum {
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_CONFLICT = 409,
+    HTTP_TOO_MANY = 429,
+    HTTP_SERVER_FAULT = 500, /* and all above it */
+    HTTP_NOT_IMPLEMENTED = 501,
+    HTTP_BAD_GATEWAY = 502,
+    HTTP_UNAVAILABLE = 503,
+    HTTP_GATEWAY_LATE = 504,
+};
+
 typedef struct HttpReply {
     HttpOutcome outcome;
     int status;
@@ -76,6 +90,8 @@ static inline void http_add_header(Arena *arena, HttpHeaders *headers, const cha
 }
 /* The first header of that name, in any letter case; NO_STR when absent. */
 Str http_header(const HttpReply *reply, const char *name);
+/* A body or a header as a JSON object; NULL when it is anything else. */
+Dict *http_json(Arena *arena, Str text);
 /* Percent-encodes all but letters, digits and "-._~", for a path segment, a query value or a form field. */
 Str http_escape(Arena *arena, Str text);
 /* Adds "?name=value" to an address, or "&name=value" when it has a query already. */

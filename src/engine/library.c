@@ -50,7 +50,7 @@ static bool bind_symbols(Library *library, const char *path, Error *err) {
 
 bool library_load(Library *library, Error *err) {
     pthread_mutex_lock(&loading);
-    if (!library->loaded) {
+    if (!library->loaded && (!library->before_loading || library->before_loading(err))) {
         Arena *arena = arena_new();
         library->loaded = bind_symbols(library, str_cstr(arena, library_path(arena, library)), err);
         arena_free(arena);

@@ -7,11 +7,13 @@ typedef struct Symbol {
     void *slot; /* the function pointer to fill */
 } Symbol;
 
-/* Define one as a static, filling the first three fields. */
+/* Define one as a static, filling at least the first three fields. */
 typedef struct Library {
     const char *file;      /* "libpq.so.5" */
     const char *variable;  /* the environment variable that names another file */
     const Symbol *symbols; /* ends with an empty row */
+    bool (*before_loading)(Error *err);
+    const char *wheel, *folder_in_wheel; /* for one that comes from PyPI: what to ask pip for, and where the file is */
     bool loaded;
 } Library;
 

@@ -1,10 +1,13 @@
 #include "engine/oauth.h"
 #include "base/clock.h"
 #include "base/secret.h"
-#include "value/json.h"
 
-enum { TRIES = 3, USUAL_LIFETIME_SECONDS = 3600, LONGEST_REPLY = 1 << 20, FIRST_SERVER_FAULT = 500 };
+enum { TRIES = 3, USUAL_LIFETIME_SECONDS = 3600, RENEWAL_MARGIN_SECONDS = 120, LONGEST_REPLY = 1 << 20 };
 static const double retry_seconds = 0.3;
+
+bool token_is_fresh(AccessToken token) {
+    return token.text.len && clock_seconds() < token.expires_at - RENEWAL_MARGIN_SECONDS;
+}
 
 Dict *oauth_refresh_form(Arena *arena, Str refresh_token) {
     Dict *form = dict_new(arena);
@@ -25,7 +28,7 @@ static Str encoded(Arena *arena, const Dict *form) {
 static bool send_patiently(Http *http, Arena *arena, const HttpRequest *request, HttpReply *reply, Error *err) {
     for (int tries = 1;; tries++) {
         bool answered = http_send(http, arena, request, reply, err);
-        if ((answered && reply->status < FIRST_SERVER_FAULT) || tries == TRIES)
+        if ((answered && reply->status < HTTP_SERVER_FAULT) || tries == TRIES)
             return answered;
         TRY(http_wait(http, retry_seconds * tries, err));
     }
@@ -38,9 +41,7 @@ bool oauth_exchange(Http *http, Arena *arena, HttpRequest request, const Dict *f
     http_add_header(arena, &request.headers, "Content-Type", S("application/x-www-form-urlencoded"));
     HttpReply reply;
     TRY(send_patiently(http, arena, &request, &reply, err));
-    Value parsed;
-    bool is_dict = json_parse(arena, reply.body, S("the reply"), &parsed, err) && parsed.type == TYPE_DICT;
-    const Dict *answer = is_dict ? parsed.dict : NULL;
+    const Dict *answer = http_json(arena, reply.body);
     out->text = dict_get_str(answer, "access_token");
     if (!http_is_success(&reply) || !out->text.len) {
         Str reason = str_or(dict_get_str(answer, "error_description"), dict_get_str(answer, "error"));

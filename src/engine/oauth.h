@@ -8,6 +8,8 @@ typedef struct AccessToken {
     double expires_at; /* in clock_seconds */
 } AccessToken;
 
+/* False when there is none, or it is about to expire. */
+bool token_is_fresh(AccessToken token);
 /* Posts `form`, a dict of texts, to the token endpoint that `request` names. */
 MUST_USE bool oauth_exchange(Http *http, Arena *arena, HttpRequest request, const Dict *form, AccessToken *out,
                              Error *err);

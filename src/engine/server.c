@@ -1,13 +1,12 @@
 #include "engine/server.h"
 #include "base/fs.h"
-#include "engine/plain_csv.h"
+#include "engine/script.h"
 #include "engine/sql_scan.h"
 #include <math.h>
 
 enum { TIDY_SECONDS = 5, LONGEST_WAIT_SECONDS = 30, EXCERPT_BYTES = 500 };
 /* A server that names a time to come back is starting up, which takes a warehouse minutes. */
 enum { INVITED_RETRIES = 60 };
-enum { UNAUTHORIZED = 401, FORBIDDEN = 403, TOO_MANY = 429, BAD_GATEWAY = 502, UNAVAILABLE = 503, GATEWAY_LATE = 504 };
 static const double first_wait_seconds = 0.1;
 
 Server *server_new(const Protocol *protocol, const Dict *settings) {
@@ -82,8 +81,11 @@ static bool run_statement(Link *link, Str sql, RowSink sink, Error *err) {
 }
 
 /* Only the last statement's rows are kept. */
-static bool run_script(Link *link, Str script, RowSink sink, Error *err) {
+static bool run_script(Connection *connection, Str script, RowSink sink, Error *err) {
+    Link *link = (Link *)connection;
     http_resume(link->http);
+    if (link->server->protocol->takes_scripts)
+        return run_statement(link, script, sink, err);
     *sink.reply = (Reply){.rows_affected = -1, .status = S("OK")};
     Strs statements = sql_split(sink.arena, script, link->server->protocol->syntax);
     for (size_t i = 0; i < statements.len; i++) {
@@ -94,18 +96,22 @@ static bool run_script(Link *link, Str script, RowSink sink, Error *err) {
 }
 
 bool link_execute(Connection *connection, Request request, Arena *arena, Reply *out, Error *err) {
-    size_t wanted = request.row_limit ? request.row_limit : SIZE_MAX;
-    return run_script((Link *)connection, request.sql, (RowSink){arena, out, request.fetch ? wanted : 0}, err);
+    return script_execute(run_script, connection, request, arena, out, err);
 }
 
 bool link_unload(Connection *connection, Str sql, Str path, Error *err) {
-    FILE *file;
-    TRY(csv_create(path, &file, err));
+    return script_unload(run_script, connection, sql, path, err);
+}
+
+bool link_load(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
+    Link *link = (Link *)connection;
     Arena *scratch = arena_new();
-    Reply reply;
-    bool ok = run_script((Link *)connection, sql, (RowSink){scratch, &reply, SIZE_MAX, file}, err);
+    http_resume(link->http);
+    bool ok = link->server->protocol->load(link, scratch, load, row_count, err);
     arena_free(scratch);
-    return csv_finish(file, path, ok, err);
+    if (!ok)
+        err->kind = ERROR_DATABASE;
+    return ok;
 }
 
 bool link_ask(Link *link, Arena *arena, Str sql, Str *out, Error *err) {
@@ -138,16 +144,16 @@ static bool is_worth_retrying(const HttpRequest *request, const HttpReply *reply
     if (reply->outcome != HTTP_ANSWERED)
         return reply->outcome == HTTP_NEVER_SENT;
     /* A gateway may say 503 after passing a request on; with Retry-After it is a plain refusal. */
-    if (reply->status == TOO_MANY || (reply->status == UNAVAILABLE && http_header(reply, "Retry-After").ptr))
+    if (reply->status == HTTP_TOO_MANY || (reply->status == HTTP_UNAVAILABLE && http_header(reply, "Retry-After").ptr))
         return true;
-    return request->repeatable && reply->status >= BAD_GATEWAY && reply->status <= GATEWAY_LATE;
+    return request->repeatable && reply->status >= HTTP_BAD_GATEWAY && reply->status <= HTTP_GATEWAY_LATE;
 }
 
 bool link_send(Link *link, Arena *arena, HttpRequest request, HttpReply *out, Error *err) {
     const Endpoint *endpoint = &link->server->endpoint;
     request.user = endpoint->user;
     request.password = endpoint->password;
-    request.bearer = endpoint->bearer;
+    request.bearer = str_or(request.bearer, endpoint->bearer);
     EACH (header, endpoint->headers)
         VEC_PUSH(arena, &request.headers, *header);
     for (int64_t attempt = 0;; attempt++) {
@@ -181,7 +187,7 @@ bool link_refused(const Link *link, const HttpReply *reply, Error *err) {
     Str words = str_take(str_trim(reply->body), EXCERPT_BYTES);
     words = str_take(words, utf8_first_invalid(words));
     const char *colon = words.len ? ": " : "";
-    if (reply->status == UNAUTHORIZED || reply->status == FORBIDDEN)
+    if (reply->status == HTTP_UNAUTHORIZED || reply->status == HTTP_FORBIDDEN)
         return fail(err, "%s refused the sign-in; check the user, password or token in the profile (HTTP %d%s%.*s)",
                     name, reply->status, colon, STR_ARG(words));
     return fail(err, "%s at %.*s answered with HTTP %d%s%.*s", name, STR_ARG(link->server->endpoint.url), reply->status,

@@ -1,5 +1,5 @@
-/* What drivers share when their engine is a server that libcurl reaches and that takes one statement at a time. Such a
- * driver is a Protocol, and most of its Driver comes from here. */
+/* What drivers share when their engine is a server that libcurl reaches. Such a driver is a Protocol, and most of its
+ * Driver comes from here. */
 #pragma once
 #include "engine/http.h"
 #include "engine/row_sink.h"
@@ -24,6 +24,7 @@ typedef struct Server {
     Arena *arena;
     const Dict *settings;
     Endpoint endpoint;
+    void *shared;         /* optional: the protocol's own, for all its connections */
     pthread_mutex_t lock; /* over `arena` and the version */
 } Server;
 
@@ -45,20 +46,22 @@ typedef struct Statement {
 } Statement;
 
 struct Protocol {
-    Driver driver;    /* its own `open` and `load`, then SERVER_DRIVER */
+    Driver driver;    /* its own `open`, then SERVER_DRIVER */
     const char *name; /* for messages */
     size_t link_size;
     const SqlSyntax *syntax;
+    bool takes_scripts; /* `run` is given a script whole, not each of its statements */
     /* Signs in, and calls server_note_version. */
     bool (*start)(Link *link, Error *err);
     /* When it fails, because of `cancel` or not, it leaves nothing running that it could stop. */
     bool (*run)(Link *link, Statement *statement, Error *err);
+    bool (*load)(Link *link, Arena *scratch, const Load *load, int64_t *row_count, Error *err);
     void (*finish)(Link *link); /* optional */
 };
 
 #define SERVER_DRIVER                                                                                                  \
-    .connect = server_connect, .execute = link_execute, .unload = link_unload, .cancel = link_cancel,                  \
-    .disconnect = link_disconnect, .close = server_close, .library = &http_library
+    .connect = server_connect, .execute = link_execute, .load = link_load, .unload = link_unload,                      \
+    .cancel = link_cancel, .disconnect = link_disconnect, .close = server_close, .library = &http_library
 
 /* The caller fills in the endpoint, using the server's arena. */
 Server *server_new(const Protocol *protocol, const Dict *settings);
@@ -69,6 +72,7 @@ MUST_USE bool server_connect(Database *database, Connection **out, Error *err);
 void server_close(Database *database);
 
 MUST_USE bool link_execute(Connection *connection, Request request, Arena *arena, Reply *out, Error *err);
+MUST_USE bool link_load(Connection *connection, const Load *load, int64_t *row_count, Error *err);
 MUST_USE bool link_unload(Connection *connection, Str sql, Str path, Error *err);
 void link_cancel(Connection *connection);
 void link_disconnect(Connection *connection);
@@ -77,8 +81,8 @@ MUST_USE bool link_ask(Link *link, Arena *arena, Str sql, Str *out, Error *err);
 /* Notes what `select version()` gives. */
 MUST_USE bool link_ask_version(Link *link, Error *err);
 
-/* http_send with the endpoint's credentials. It tries again when nothing was sent or the server said it was too busy,
- * and for a repeatable request when a gateway failed. */
+/* http_send with the endpoint's credentials, unless the request has a token of its own. It tries again when nothing was
+ * sent or the server said it was too busy, and for a repeatable request when a gateway failed. */
 MUST_USE bool link_send(Link *link, Arena *arena, HttpRequest request, HttpReply *out, Error *err);
 /* Waits before the try after `attempt`, counted from 0. False, leaving `err` be, when no tries are left. */
 MUST_USE bool link_wait_to_retry(Link *link, int64_t attempt, Error *err);

@@ -58,7 +58,7 @@ static bool configure_redshift(Arena *arena, Output *output, Error *err) {
 #define SHARED_TRAITS                                                                                                  \
     .database_word = "dbname", .quote = '"', .quoting = {true, true, true}, .bare_names = CASE_LOWER,                  \
     .transactions = true, .transactional_ddl = true, .temporary_tables = true, .deletes_rows = true, .merges = true,   \
-    .replacement = REPLACE_BY_SWAP, .default_strategy = "delete+insert"
+    .overloads_functions = true, .replacement = REPLACE_BY_SWAP, .default_strategy = "delete+insert"
 
 const Dialect dialect_postgres = {
     SHARED_TRAITS,

@@ -43,6 +43,7 @@ const Dialect dialect_snowflake = {
     .temporary_tables = true,
     .deletes_rows = true,
     .merges = true,
+    .overloads_functions = true,
     .bills_by_use = true,
     .replacement = REPLACE_IN_PLACE,
     .default_strategy = "merge",

@@ -207,7 +207,7 @@ bool job_query(Link *link, Statement *statement, Error *err) {
 /* The table's own description of the file's columns, in the file's order. */
 static bool loaded_fields(Link *link, Arena *arena, const Load *load, Value *out, Error *err) {
     const Dict *table;
-    TRY(metadata_table(link, arena, (TableName){load->database, load->schema, load->name}, &table, err));
+    TRY(metadata_resource(link, arena, (TableName){load->database, load->schema, load->name}, &table, err));
     Map stored = {arena};
     const List *fields = rows_fields(arena, dict_get_dict(table, "schema"));
     EACH (field, *fields)

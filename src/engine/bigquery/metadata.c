@@ -28,7 +28,7 @@ static bool get_if_present(Link *link, Arena *arena, Str url, const Dict **out, 
     return ok || (answer.reply.status == HTTP_NOT_FOUND && answer.json);
 }
 
-bool metadata_table(Link *link, Arena *arena, TableName name, const Dict **out, Error *err) {
+bool metadata_resource(Link *link, Arena *arena, TableName name, const Dict **out, Error *err) {
     Buf url = url_of(link, arena, name);
     return get_if_present(link, arena, buf_str(&url), out, err);
 }
@@ -83,7 +83,7 @@ static bool show_tables(Question *question, Error *err) {
 
 static bool describe(Question *question, Error *err) {
     const Dict *table;
-    TRY(metadata_table(question->link, question->arena, question->name, &table, err));
+    TRY(metadata_resource(question->link, question->arena, question->name, &table, err));
     add_text_fields(question, S("name type"));
     const List *fields = rows_fields(question->arena, dict_get_dict(table, "schema"));
     EACH (field, *fields) {
@@ -94,23 +94,26 @@ static bool describe(Question *question, Error *err) {
     return true;
 }
 
-static bool show_table(Question *question, Error *err) {
-    const Dict *table;
-    TRY(metadata_table(question->link, question->arena, question->name, &table, err));
+static bool show_resource(Question *question, Error *err) {
+    const Dict *resource;
+    TRY(metadata_resource(question->link, question->arena, question->name, &resource, err));
     add_text_fields(question, S("resource"));
-    if (table)
+    if (resource)
         sink_add_row(question->sink, question->arena,
-                     (Value[]){value_str(json_text(question->arena, value_dict((Dict *)table)))});
+                     (Value[]){value_str(json_text(question->arena, value_dict((Dict *)resource)))});
     return true;
 }
 
-static bool patch_table(Question *question, Error *err) {
+static bool patch_resource(Question *question, Error *err) {
     SqlScanner *rest = &question->rest;
     size_t start = rest->at, end = start;
     for (SqlToken token; (token = sql_next(rest)).kind != SQL_END;)
         end = sql_is_sign(token, '}') ? rest->at : end;
     Buf url = url_of(question->link, question->arena, question->name);
     HttpRequest request = {"PATCH", buf_str(&url), .body = str_slice(rest->sql, start, end)};
+    Str version = dict_get_str(http_json(question->arena, request.body), "etag");
+    if (version.len)
+        http_add_header(question->arena, &request.headers, "If-Match", version);
     Answer answer;
     return rest_call(question->link, question->arena, request, &answer, err);
 }
@@ -122,8 +125,10 @@ typedef struct Form {
 } Form;
 
 static const Form forms[] = {
-    {"show", "datasets", 1, show_datasets}, {"show", "tables", 2, show_tables}, {"show", "table", 3, show_table},
-    {"describe", NULL, 3, describe},        {"patch", "table", 3, patch_table},
+    {"show", "datasets", 1, show_datasets},  {"show", "tables", 2, show_tables},
+    {"show", "table", 3, show_resource},     {"describe", NULL, 3, describe},
+    {"patch", "table", 3, patch_resource},   {"show", "dataset", 2, show_resource},
+    {"patch", "dataset", 2, patch_resource},
 };
 
 /* Moves the scanner past the opening words; NULL for GoogleSQL. */

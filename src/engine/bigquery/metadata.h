@@ -5,7 +5,8 @@
  *   show tables PROJECT.DATASET      a row for each: project, name, dataset, type
  *   describe TABLE                   a row for each column: name, type
  *   show table TABLE                 one row: the table's resource, as JSON
- *   patch table TABLE {...}          changes that resource
+ *   patch table TABLE {...}          changes that resource; given an `etag`, only if nobody else has
+ *   show dataset, patch dataset      the same for PROJECT.DATASET
  *
  * What does not exist has no rows. */
 #pragma once
@@ -17,5 +18,5 @@ typedef struct TableName {
 
 bool metadata_is_asked_by(Str sql);
 MUST_USE bool metadata_run(Link *link, Statement *statement, Error *err);
-/* `*out` is NULL when there is no such table. */
-MUST_USE bool metadata_table(Link *link, Arena *arena, TableName name, const Dict **out, Error *err);
+/* `*out` is NULL when there is no such table or dataset. */
+MUST_USE bool metadata_resource(Link *link, Arena *arena, TableName name, const Dict **out, Error *err);

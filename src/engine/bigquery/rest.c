@@ -1,7 +1,4 @@
 #include "engine/bigquery/rest.h"
-#include "value/json.h"
-
-enum { UNAUTHORIZED = 401, TOO_MANY = 429, FIRST_SERVER_FAULT = 500, NOT_IMPLEMENTED = 501 };
 
 Buf rest_project_url(const Link *link, Arena *arena, Str project) {
     Buf url = {arena};
@@ -31,7 +28,7 @@ static Str reason_of(const Answer *answer) {
 
 static bool explain(const Link *link, const Answer *answer, Error *err) {
     Str message = dict_get_str(dict_get_dict(answer->json, "error"), "message");
-    if (answer->reply.status == UNAUTHORIZED)
+    if (answer->reply.status == HTTP_UNAUTHORIZED)
         return fail(err, "BigQuery refused the access token, which may have expired; sign in again (%.*s)",
                     STR_ARG(message));
     return message.len ? fail(err, "%.*s", STR_ARG(message)) : link_refused(link, &answer->reply, err);
@@ -41,23 +38,20 @@ static bool send_once(Link *link, Arena *arena, const HttpRequest *request, Answ
     bool answered = http_send(link->http, arena, request, &out->reply, err);
     out->json = NULL;
     out->reply.status = answered ? out->reply.status : 0;
-    out->in_doubt |= out->reply.outcome == HTTP_UNKNOWN || out->reply.status >= FIRST_SERVER_FAULT;
+    out->in_doubt |= out->reply.outcome == HTTP_UNKNOWN || out->reply.status >= HTTP_SERVER_FAULT;
     TRY(answered);
-    Value parsed;
-    Error ignored;
-    if (json_parse(arena, out->reply.body, S("the reply"), &parsed, &ignored) && parsed.type == TYPE_DICT)
-        out->json = parsed.dict;
+    out->json = http_json(arena, out->reply.body);
     return http_is_success(&out->reply) || explain(link, out, err);
 }
 
 static bool is_worth_retrying(const Answer *answer) {
     int status = answer->reply.status;
-    return !status || status == TOO_MANY || (status >= FIRST_SERVER_FAULT && status != NOT_IMPLEMENTED) ||
+    return !status || status == HTTP_TOO_MANY || (status >= HTTP_SERVER_FAULT && status != HTTP_NOT_IMPLEMENTED) ||
            rest_is_passing_fault(reason_of(answer));
 }
 
 static bool send_signed(Link *link, Arena *arena, HttpRequest request, bool retries, Answer *out, Error *err) {
-    SignIn *sign_in = ((BigQuery *)link->server)->sign_in;
+    SignIn *sign_in = link->server->shared;
     Str quota_project = str_or(dict_get_str(link->server->settings, "quota_project"),
                                dict_get_str(sign_in->credentials, "quota_project_id"));
     if (quota_project.len)
@@ -70,7 +64,7 @@ static bool send_signed(Link *link, Arena *arena, HttpRequest request, bool retr
         TRY(sign_in_token(sign_in, link->http, rejected, &request.bearer, err));
         if (send_once(link, arena, &request, out, err))
             return true;
-        if (out->reply.status == UNAUTHORIZED && !rejected.ptr)
+        if (out->reply.status == HTTP_UNAUTHORIZED && !rejected.ptr)
             rejected = request.bearer;
         else
             TRY(retries && is_worth_retrying(out) && link_wait_to_retry(link, attempt, err));

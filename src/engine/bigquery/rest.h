@@ -1,15 +1,8 @@
 /* One call of the REST API: signed, and sent again while the fault is a passing one. Every call that drip makes is safe
- * to repeat, since a job carries an id of drip's own. */
+ * to repeat, since a job carries an id of drip's own. The server's `shared` is its SignIn. */
 #pragma once
 #include "engine/bigquery/sign_in.h"
 #include "engine/server.h"
-
-typedef struct BigQuery {
-    Server server;
-    SignIn *sign_in;
-} BigQuery;
-
-enum { HTTP_NOT_FOUND = 404, HTTP_CONFLICT = 409 };
 
 typedef struct Answer {
     HttpReply reply; /* its status is 0 when none came */

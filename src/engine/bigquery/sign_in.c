@@ -10,7 +10,7 @@
 #define GOOGLE_TOKEN_URI "https://oauth2.googleapis.com/token"
 #define SCOPE_PREFIX "https://www.googleapis.com/auth/"
 #define CLOUD_SCOPE SCOPE_PREFIX "cloud-platform"
-enum { LIFETIME_SECONDS = 3600, RENEWAL_MARGIN_SECONDS = 120 };
+enum { LIFETIME_SECONDS = 3600 };
 
 static Str default_credentials_path(Arena *arena) {
     Str folder = str_or(str_of(getenv("CLOUDSDK_CONFIG")), S("~/.config/gcloud"));
@@ -21,16 +21,11 @@ static Str default_credentials_path(Arena *arena) {
 /* A parser's complaint could quote the key, so it is not passed on. */
 static bool read_credentials_file(Arena *arena, Str path, Dict **out, Error *err) {
     Str text;
-    Value parsed;
     if (!fs_read(arena, path_absolute(arena, path), &text, err))
         return fail(err, "%s\nName a key file in the profile, or run `gcloud auth application-default login`.",
                     err->message);
-    if (!json_parse(arena, text, path, &parsed, err) || parsed.type != TYPE_DICT) {
-        *err = (Error){0};
-        return fail(err, "%.*s is not one of Google's JSON credential files", STR_ARG(path));
-    }
-    *out = parsed.dict;
-    return true;
+    *out = http_json(arena, text);
+    return *out || fail(err, "%.*s is not one of Google's JSON credential files", STR_ARG(path));
 }
 
 static bool find_credentials(SignIn *self, Error *err) {
@@ -125,14 +120,12 @@ static bool impersonate(const SignIn *self, Http *http, Str account, AccessToken
                            .repeatable = true};
     http_add_header(arena, &request.headers, "Content-Type", S("application/json"));
     HttpReply reply;
-    Value answer;
     TRY(http_send(http, arena, &request, &reply, err));
-    if (!json_parse(arena, reply.body, S("the reply"), &answer, err) || answer.type != TYPE_DICT)
-        answer = value_dict(dict_new(arena));
-    *token = (AccessToken){dict_get_str(answer.dict, "accessToken"), clock_seconds() + LIFETIME_SECONDS};
+    const Dict *answer = http_json(arena, reply.body);
+    *token = (AccessToken){dict_get_str(answer, "accessToken"), clock_seconds() + LIFETIME_SECONDS};
     if (!token->text.len)
         return fail(err, "cannot act as %.*s (HTTP %d): %.*s", STR_ARG(account), reply.status,
-                    STR_ARG(dict_get_str(dict_get_dict(answer.dict, "error"), "message")));
+                    STR_ARG(dict_get_str(dict_get_dict(answer, "error"), "message")));
     secret_add(token->text);
     return true;
 }
@@ -140,8 +133,7 @@ static bool impersonate(const SignIn *self, Http *http, Str account, AccessToken
 static bool renew_if_due(SignIn *self, Http *http, Str rejected, Error *err) {
     Str account = dict_get_str(self->settings, "impersonate_service_account");
     bool is_own = isinf(self->token.expires_at);
-    if (self->token.text.len && !str_eq(self->token.text, rejected) && !(account.len && is_own) &&
-        clock_seconds() < self->token.expires_at - RENEWAL_MARGIN_SECONDS)
+    if (token_is_fresh(self->token) && !str_eq(self->token.text, rejected) && !(account.len && is_own))
         return true;
     AccessToken token;
     TRY(own_token(self, http, &token, err));

@@ -2,7 +2,6 @@
 #include "base/digest.h"
 #include "engine/clickhouse/answer.h"
 #include "engine/sql_scan.h"
-#include "value/json.h"
 #include <math.h>
 
 typedef struct ClickHouseLink {
@@ -31,11 +30,15 @@ static const Setting fixed_settings[] = {
     {"output_format_json_quote_decimals", "1"}, {"output_format_json_quote_denormals", "1"},
     {"output_format_json_validate_utf8", "1"},  {0},
 };
+/* An asynchronous insert would count no rows. */
 static const Setting plain_csv_settings[] = {
-    {"format_csv_null_representation", ""},     {"format_csv_allow_single_quotes", "0"},
-    {"input_format_csv_trim_whitespaces", "0"}, {"input_format_csv_detect_header", "0"},
-    {"date_time_input_format", "best_effort"},  {"async_insert", "0"},
-    /* or the reply counts no rows */ {0},
+    {"format_csv_null_representation", ""},
+    {"format_csv_allow_single_quotes", "0"},
+    {"input_format_csv_trim_whitespaces", "0"},
+    {"input_format_csv_detect_header", "0"},
+    {"date_time_input_format", "best_effort"},
+    {"async_insert", "0"},
+    {0},
 };
 
 static void put_settings(Dict *parameters, const Setting *settings) {
@@ -66,11 +69,7 @@ static bool kill_query(Link *link, Arena *scratch, void *query_id, Error *err) {
 }
 
 static int64_t rows_written(Arena *scratch, const HttpReply *reply) {
-    Value summary;
-    Error ignored;
-    Str text = http_header(reply, "X-ClickHouse-Summary");
-    bool known = text.len && json_parse(scratch, text, S("the summary"), &summary, &ignored);
-    return known && summary.type == TYPE_DICT ? dict_get_int(summary.dict, "written_rows", -1) : -1;
+    return dict_get_int(http_json(scratch, http_header(reply, "X-ClickHouse-Summary")), "written_rows", -1);
 }
 
 /* `request` has only its body. Adds to `parameters`. */
@@ -100,7 +99,8 @@ static bool post(ClickHouseLink *self, Statement *statement, Dict *parameters, H
         result->rows_affected = statement->only_reads ? -1 : rows_written(scratch, &reply);
         return true;
     }
-    if (reply.outcome == HTTP_NEVER_SENT || (answered && !link_refused(&self->link, &reply, err) && reply.status < 500))
+    if (reply.outcome == HTTP_NEVER_SENT ||
+        (answered && !link_refused(&self->link, &reply, err) && reply.status < HTTP_SERVER_FAULT))
         return false;
     link_tidy(&self->link, kill_query, &result->query_id);
     begin_session(self);
@@ -137,9 +137,8 @@ static bool run(Link *link, Statement *statement, Error *err) {
     return true;
 }
 
-static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
-    ClickHouseLink *self = (ClickHouseLink *)connection;
-    Arena *scratch = arena_new();
+static bool load_file(Link *link, Arena *scratch, const Load *load, int64_t *row_count, Error *err) {
+    ClickHouseLink *self = (ClickHouseLink *)link;
     Buf sql = {scratch};
     buf_format(&sql, "insert into %.*s ", STR_ARG(load->table));
     EACH (field, load->fields) {
@@ -152,13 +151,9 @@ static bool load_file(Connection *connection, const Load *load, int64_t *row_cou
     dict_set(parameters, "query", value_str(buf_str(&sql)));
     Reply reply = {0};
     Statement statement = {.sink = {scratch, &reply}, .scratch = scratch};
-    http_resume(self->link.http);
-    bool ok = post(self, &statement, parameters, (HttpRequest){.body_path = load->path}, err);
-    if (!ok)
-        err->kind = ERROR_DATABASE;
+    TRY(post(self, &statement, parameters, (HttpRequest){.body_path = load->path}, err));
     *row_count = reply.rows_affected;
-    arena_free(scratch);
-    return ok;
+    return true;
 }
 
 static bool start(Link *link, Error *err) {
@@ -210,10 +205,11 @@ static bool open_server(const Dict *settings, Database **out, Error *err) {
 }
 
 const Protocol clickhouse_protocol = {
-    .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
+    .driver = {.open = open_server, SERVER_DRIVER},
     .name = "ClickHouse",
     .link_size = sizeof(ClickHouseLink),
     .syntax = &clickhouse_syntax,
     .start = start,
     .run = run,
+    .load = load_file,
 };

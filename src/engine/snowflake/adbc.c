@@ -1,12 +1,6 @@
 #include "engine/snowflake/adbc.h"
-#include "base/fs.h"
-#include "base/log.h"
-#include "base/process.h"
-#include "engine/library.h"
-#include <pthread.h>
 #include <stdlib.h>
 
-#define WHEEL "adbc-driver-snowflake==1.11.0"
 #define NO_PROBES "SNOWFLAKE_DISABLE_PLATFORM_DETECTION"
 
 Adbc adbc;
@@ -27,7 +21,6 @@ static const Symbol symbols[] = {
     ADBC_SYMBOL(StatementRelease),
     {0},
 };
-static Library library = {"libadbc_driver_snowflake.so", "DRIP_SNOWFLAKE_LIBRARY", symbols};
 
 /* As it loads, the driver probes cloud metadata addresses unless the environment forbids that. It is written in Go,
  * whose runtime reads the environment that the process started with and never sees setenv. */
@@ -60,38 +53,15 @@ static void turn_probes_off(void) {
     }
 }
 
-bool adbc_load(Error *err) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, turn_probes_off);
+static bool forbid_probes(Error *err) {
     if (!probes_are_off)
-        return fail(err, "set %s=true, which keeps Snowflake's driver from probing cloud metadata addresses",
-                    NO_PROBES);
-    return library_load(&library, err);
+        turn_probes_off();
+    return probes_are_off ||
+           fail(err, "set %s=true, which keeps Snowflake's driver from probing cloud metadata addresses", NO_PROBES);
 }
 
-static bool install(Arena *arena, Error *err) {
-    Str prefix = library_user_prefix(arena), file = str_of(library.file);
-    Str work = path_join(arena, prefix, S("download")), folder = path_join(arena, prefix, S("lib"));
-    Strs arguments = str_split(arena, S("python3 -m pip install --quiet --no-deps " WHEEL " --target"), S(" "));
-    VEC_PUSH(arena, &arguments, work);
-    Finished pip;
-    TRY(process_run(arena, (Command){arguments}, &pip, err));
-    if (pip.exit_code)
-        return fail(err, "pip could not install %s: %.*s", WHEEL, STR_ARG(str_trim(pip.output)));
-    Str unpacked = path_join(arena, path_join(arena, work, S("adbc_driver_snowflake")), file);
-    return fs_make_dirs(folder, err) && fs_rename(unpacked, path_join(arena, folder, file), err) &&
-           fs_remove(work, err);
-}
-
-bool adbc_sync(Error *err) {
-    Arena *arena = arena_new();
-    bool present = adbc_load(err);
-    bool ok = present || (!getenv(library.variable) && install(arena, err) && adbc_load(err));
-    if (ok)
-        log_say(LOG_INFO, "Note", "%s %.*s", present ? "Found" : "Installed", STR_ARG(library_path(arena, &library)));
-    arena_free(arena);
-    return ok;
-}
+Library adbc_library = {"libadbc_driver_snowflake.so",   "DRIP_SNOWFLAKE_LIBRARY", symbols, forbid_probes,
+                        "adbc-driver-snowflake==1.11.0", "adbc_driver_snowflake"};
 
 bool adbc_check(AdbcStatus status, AdbcError *fault, Error *err) {
     if (!status)

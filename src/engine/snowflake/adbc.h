@@ -1,6 +1,6 @@
 /* The part of ADBC 1.1 and of Arrow's C stream interface that drip uses, and the loading of Snowflake's driver. */
 #pragma once
-#include "base/error.h"
+#include "engine/library.h"
 
 typedef struct ArrowSchema {
     const char *format, *name, *metadata;
@@ -56,11 +56,9 @@ typedef struct Adbc {
     AdbcStatus (*StatementRelease)(AdbcHandle *, AdbcError *);
 } Adbc;
 
-/* Filled by adbc_load. */
+/* Filled by loading adbc_library. */
 extern Adbc adbc;
+extern Library adbc_library;
 
-MUST_USE bool adbc_load(Error *err);
-/* Installs the driver unless it loads already, and says which. */
-MUST_USE bool adbc_sync(Error *err);
 /* True for success. Otherwise it moves the driver's words from `fault` to `err`. */
 MUST_USE bool adbc_check(AdbcStatus status, AdbcError *fault, Error *err);

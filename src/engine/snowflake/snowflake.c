@@ -1,6 +1,6 @@
 #include "engine/snowflake/snowflake.h"
 #include "engine/insert_rows.h"
-#include "engine/plain_csv.h"
+#include "engine/script.h"
 #include "engine/snowflake/arrow_rows.h"
 #include "engine/snowflake/options.h"
 #include "engine/sql_scan.h"
@@ -105,7 +105,8 @@ static bool give_up(Login *login, Arena *arena, Error *err) {
 }
 
 /* The reply is that of the last statement, BEGIN and COMMIT aside. */
-static bool run_script(Login *login, Str script, RowSink sink, Error *err) {
+static bool run_script(Connection *connection, Str script, RowSink sink, Error *err) {
+    Login *login = (Login *)connection;
     if (login->is_unsafe)
         return fail_as(err, ERROR_DATABASE, "the connection to Snowflake failed in the middle of a transaction");
     resume(login);
@@ -124,18 +125,11 @@ static bool run_script(Login *login, Str script, RowSink sink, Error *err) {
 }
 
 static bool execute(Connection *connection, Request request, Arena *arena, Reply *out, Error *err) {
-    size_t wanted = request.row_limit ? request.row_limit : SIZE_MAX;
-    return run_script((Login *)connection, request.sql, (RowSink){arena, out, request.fetch ? wanted : 0}, err);
+    return script_execute(run_script, connection, request, arena, out, err);
 }
 
 static bool unload(Connection *connection, Str sql, Str path, Error *err) {
-    FILE *file;
-    TRY(csv_create(path, &file, err));
-    Arena *scratch = arena_new();
-    Reply reply;
-    bool ok = run_script((Login *)connection, sql, (RowSink){scratch, &reply, SIZE_MAX, file}, err);
-    arena_free(scratch);
-    return csv_finish(file, path, ok, err);
+    return script_unload(run_script, connection, sql, path, err);
 }
 
 static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
@@ -183,7 +177,7 @@ static bool connect_login(Database *database, Connection **out, Error *err) {
 }
 
 static bool open_account(const Dict *settings, Database **out, Error *err) {
-    TRY(adbc_load(err));
+    TRY(library_load(&adbc_library, err));
     Arena *arena = arena_new();
     Account *account = NEW(arena, Account);
     *account = (Account){{&snowflake_driver}, arena, settings};
@@ -193,12 +187,6 @@ static bool open_account(const Dict *settings, Database **out, Error *err) {
 
 static void close_account(Database *database) { arena_free(((Account *)database)->arena); }
 
-static bool sync_driver(const Dict *settings, Error *err) {
-    (void)settings;
-    return adbc_sync(err);
-}
-
-/* It names no `library`, as only adbc_load may load the driver. */
 const Driver snowflake_driver = {
     .open = open_account,
     .connect = connect_login,
@@ -208,5 +196,5 @@ const Driver snowflake_driver = {
     .cancel = cancel,
     .disconnect = disconnect,
     .close = close_account,
-    .sync = sync_driver,
+    .library = &adbc_library,
 };

@@ -66,10 +66,28 @@ static bool call_over_socket(Channel *channel, ThriftCall *call, ThriftReader *r
            read_frame(channel->link, reader->arena, FRAME_LIMIT, &reader->bytes, err);
 }
 
+static bool renew_token(Channel *channel, Error *err) {
+    Link *link = channel->link;
+    const Dict *settings = link->server->settings;
+    if (!dict_get_str(settings, "client_secret").len || token_is_fresh(channel->token))
+        return true;
+    Str server = server_url(link->arena, dict_get_str(settings, "host"), true, dict_get_int(settings, "port", 0));
+    HttpRequest request = {.url = str_concat(link->arena, server, S("/oidc/v1/token")),
+                           .user = dict_get_str(settings, "client_id"),
+                           .password = dict_get_str(settings, "client_secret")};
+    Dict *form = dict_new(link->arena);
+    dict_set(form, "grant_type", value_cstr("client_credentials"));
+    dict_set(form, "scope", value_cstr("all-apis"));
+    return oauth_exchange(link->http, link->arena, request, form, &channel->token, err);
+}
+
 static bool call_over_http(Channel *channel, ThriftCall *call, ThriftReader *reader, Error *err) {
     Link *link = channel->link;
-    HttpRequest request = {
-        .url = link->server->endpoint.url, .body = buf_str(&call->message), .repeatable = call->repeatable};
+    TRY(renew_token(channel, err));
+    HttpRequest request = {.url = link->server->endpoint.url,
+                           .bearer = channel->token.text,
+                           .body = buf_str(&call->message),
+                           .repeatable = call->repeatable};
     http_add_header(reader->arena, &request.headers, "Content-Type", S("application/x-thrift"));
     http_add_header(reader->arena, &request.headers, "Accept", S("application/x-thrift"));
     HttpReply reply;

@@ -1,5 +1,6 @@
 /* The ways that a Thrift call reaches a HiveServer2-style server: over HTTP, or over a socket with or without SASL. */
 #pragma once
+#include "engine/oauth.h"
 #include "engine/server.h"
 #include "engine/spark/thrift.h"
 
@@ -8,8 +9,9 @@ typedef enum Framing { FRAMING_HTTP, FRAMING_SASL, FRAMING_NONE } Framing;
 typedef struct Channel {
     Link *link;
     Framing framing;
-    bool is_open; /* the socket; the server ends its sessions when that closes */
-    bool sent;    /* the latest call may have reached the server */
+    bool is_open;      /* the socket; the server ends its sessions when that closes */
+    bool sent;         /* the latest call may have reached the server */
+    AccessToken token; /* of a Databricks service principal */
 } Channel;
 
 typedef struct ThriftCall {

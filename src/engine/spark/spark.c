@@ -213,21 +213,20 @@ static bool run(Link *link, Statement *statement, Error *err) {
     return ok || (!operation.has_ended && statement_in_doubt(statement, err));
 }
 
-static bool run_plainly(Link *link, Str sql, Error *err) {
+static bool run_plainly(Link *link, Arena *scratch, Str sql, Error *err) {
     Reply reply;
-    return link_execute(&link->base, (Request){sql}, link->arena, &reply, err);
+    return link_execute(&link->base, (Request){sql}, scratch, &reply, err);
 }
 
 /* Outside ANSI mode, text that does not fit its column's type would be stored as NULL. */
-static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
-    Link *link = (Link *)connection;
+static bool load_file(Link *link, Arena *scratch, const Load *load, int64_t *row_count, Error *err) {
     InsertStyle style = {.quote = '`', .syntax = &spark_syntax, .casts = true};
     Error other;
-    bool is_lenient = run_plainly(link, S("select cast('not a number' as int)"), &other);
+    bool is_lenient = run_plainly(link, scratch, S("select cast('not a number' as int)"), &other);
     if (is_lenient)
-        TRY(run_plainly(link, S("set " SPARK_ANSI_MODE " = true"), err));
-    bool ok = insert_rows(connection, load, style, row_count, err);
-    return (!is_lenient || run_plainly(link, S("set " SPARK_ANSI_MODE " = false"), ok ? err : &other)) && ok;
+        TRY(run_plainly(link, scratch, S("set " SPARK_ANSI_MODE " = true"), err));
+    bool ok = insert_rows(&link->base, load, style, row_count, err);
+    return (!is_lenient || run_plainly(link, scratch, S("set " SPARK_ANSI_MODE " = false"), ok ? err : &other)) && ok;
 }
 
 static bool read_version(Link *link, Arena *scratch, void *unused, Error *err) {
@@ -285,11 +284,12 @@ static bool open_server(const Dict *settings, Database **out, Error *err) {
 }
 
 const Protocol spark_protocol = {
-    .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
+    .driver = {.open = open_server, SERVER_DRIVER},
     .name = "Spark",
     .link_size = sizeof(SparkLink),
     .syntax = &spark_syntax,
     .start = start,
     .run = run,
+    .load = load_file,
     .finish = finish,
 };

@@ -1,7 +1,6 @@
 #include "engine/trino/trino.h"
 #include "engine/insert_rows.h"
 #include "engine/trino/session_state.h"
-#include "value/json.h"
 
 /* The server answers every request within a few seconds, if only with an empty page. */
 enum { SILENCE_SECONDS = 120 };
@@ -52,23 +51,22 @@ static bool read_page(Query *query, Arena *arena, const HttpReply *reply, Error 
     RowSink *sink = &query->statement->sink;
     if (!http_is_success(reply))
         return link_refused(link, reply, err);
-    Value page;
-    if (!json_parse(arena, reply->body, S("the reply"), &page, err) || page.type != TYPE_DICT ||
-        !dict_get_str(page.dict, "id").len)
+    const Dict *page = http_json(arena, reply->body);
+    if (!dict_get_str(page, "id").len)
         return link_garbled(link, err);
     session_state_update(query->owner->state, reply);
-    note_next_page(query, dict_get_str(page.dict, "nextUri"));
+    note_next_page(query, dict_get_str(page, "nextUri"));
     if (!sink->reply->query_id.ptr)
-        sink->reply->query_id = str_copy(sink->arena, dict_get_str(page.dict, "id"));
-    const Dict *error = dict_get_dict(page.dict, "error");
+        sink->reply->query_id = str_copy(sink->arena, dict_get_str(page, "id"));
+    const Dict *error = dict_get_dict(page, "error");
     query->was_refused = error != NULL;
     if (error)
         return fail(err, "%.*s (%.*s, query %.*s)", STR_ARG(dict_get_str(error, "message")),
                     STR_ARG(dict_get_str(error, "errorName")), STR_ARG(sink->reply->query_id));
     if (!query->update.len)
-        query->update = str_copy(sink->arena, dict_get_str(page.dict, "updateType"));
-    sink->reply->rows_affected = dict_get_int(page.dict, "updateCount", sink->reply->rows_affected);
-    return read_rows(query, arena, page.dict) || link_garbled(link, err);
+        query->update = str_copy(sink->arena, dict_get_str(page, "updateType"));
+    sink->reply->rows_affected = dict_get_int(page, "updateCount", sink->reply->rows_affected);
+    return read_rows(query, arena, page) || link_garbled(link, err);
 }
 
 /* Asking for the same page again is harmless. */
@@ -131,8 +129,9 @@ static bool run(Link *link, Statement *statement, Error *err) {
     return ok || (!query.was_refused && statement_in_doubt(statement, err));
 }
 
-static bool load_file(Connection *connection, const Load *load, int64_t *row_count, Error *err) {
-    return insert_rows(connection, load, (InsertStyle){.quote = '"', .casts = true}, row_count, err);
+static bool load_file(Link *link, Arena *scratch, const Load *load, int64_t *row_count, Error *err) {
+    (void)scratch;
+    return insert_rows(&link->base, load, (InsertStyle){.quote = '"', .casts = true}, row_count, err);
 }
 
 static bool start(Link *link, Error *err) {
@@ -163,10 +162,11 @@ static bool open_server(const Dict *settings, Database **out, Error *err) {
 }
 
 const Protocol trino_protocol = {
-    .driver = {.open = open_server, .load = load_file, SERVER_DRIVER},
+    .driver = {.open = open_server, SERVER_DRIVER},
     .name = "Trino",
     .link_size = sizeof(TrinoLink),
     .syntax = &trino_syntax,
     .start = start,
     .run = run,
+    .load = load_file,
 };
