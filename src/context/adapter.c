@@ -111,6 +111,12 @@ static bool begin(Call *call, Value *out) {
     return (!is_live(call) || session_begin(context_of(call)->session, call->err)) && value_give(out, NONE);
 }
 
+/* Runs a statement on a second connection, whose locks last until the node ends, whatever it commits meanwhile. */
+static bool hold(Call *call, Value *out) {
+    return (!is_live(call) || session_hold(context_of(call)->session, text_arg(call, 0), call->err)) &&
+           value_give(out, NONE);
+}
+
 static bool get_relation(Call *call, Value *out) {
     Context *context = context_of(call);
     Relation *found = NULL;
@@ -239,6 +245,7 @@ static const Builtin adapter_methods[] = {
     {"ensure_transaction", begin},
     {"get_columns_in_relation", get_columns_in_relation, {{"relation"}}},
     {"get_relation", get_relation, {{"database"}, {"schema"}, {"identifier"}}},
+    {"hold", hold, {{"sql"}}},
     {"list_relations", list_relations, {{"database"}, {"schema"}}},
     {"make_table", make_table, {{"column_names", TYPE_LIST}, {"rows", TYPE_LIST}}},
     {"rename_relation", rename_relation, {{"from_relation"}, {"to_relation"}}},

@@ -56,6 +56,9 @@ bool context_render_node(Context *context, Str *out) {
     return template_render(&context->render, template, out);
 }
 
+/* Each ephemeral model's SQL holds all those above it, so a chain's files grow with the square of its length. */
+enum { MAX_SPLICED_MODELS = 1000 };
+
 /* The ephemeral models under one query, each after those that it reads. */
 typedef struct Splice {
     Nodes nodes;
@@ -106,7 +109,7 @@ static bool render_once(Context *context, Rendered *out) {
 }
 
 /* A reader's batch and kind of build say nothing about its ephemeral inputs. */
-static Context *ephemeral_context(const Context *reader, Node *node) {
+Context *ephemeral_context(const Context *reader, Node *node) {
     Context *context = context_fork(reader->arena, reader);
     context->node = node;
     context->package = node->package;
@@ -122,6 +125,11 @@ static bool gather_ctes(const Context *reader, Nodes named, Splice *splice) {
         Node *node = *entry;
         if (map_get(&splice->seen, node->unique_id))
             continue;
+        if (splice->seen.len == MAX_SPLICED_MODELS)
+            return fail_as(reader->err, ERROR_COMPILATION,
+                           "'%.*s' reads more than %d ephemeral models, directly or through others, which is the "
+                           "limit; make some of them views",
+                           STR_ARG(reader->node->name), MAX_SPLICED_MODELS);
         map_put(&splice->seen, node->unique_id, node);
         Rendered rendered;
         if (!render_once(ephemeral_context(reader, node), &rendered)) {

@@ -63,6 +63,8 @@ MUST_USE bool context_render_data(Context *context, Value value, Str path, Value
 /* Renders the node's own code in the context's mode; a generic test gets its arguments. Ephemeral models are not
  * spliced in. */
 MUST_USE bool context_render_node(Context *context, Str *out);
+/* The context in which `reader` renders one of its ephemeral inputs. */
+Context *ephemeral_context(const Context *reader, Node *node);
 /* The node's SQL, ready to run: rendered, with its ephemeral inputs spliced in. Changes neither node nor files. */
 MUST_USE bool context_node_sql(Context *context, Str *out);
 /* context_node_sql, then records the result on the node, as `sql` and `compiled_code`, and under target/compiled. */

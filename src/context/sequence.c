@@ -143,7 +143,7 @@ static const Builtin sequence_methods[] = {
 static const ObjectType sequence_type = {
     "MappedSequence",          sequence_methods,          .attribute = sequence_attribute, .item = sequence_item,
     .items = sequence_items,   .length = sequence_length, .text = sequence_text,           .repr = sequence_text,
-    .equals = sequence_equals, .to_data = sequence_data,
+    .equals = sequence_equals, .is_tuple = true,          .to_data = sequence_data,
 };
 
 Value value_mapped_sequence(Arena *arena, const char *kind, List *items, const SequenceKeys *names, Dict *attributes) {

@@ -189,6 +189,7 @@ static void table_text(const Object *self, Buf *out) {
 static const ObjectType table_type = {
     "Table",
     table_methods,
+    .is_tuple = true,
     .attribute = table_attribute,
     .item = table_item,
     .items = table_items,

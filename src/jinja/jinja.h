@@ -52,6 +52,8 @@ MUST_USE bool template_render_native(Render *render, const Template *template, V
 MUST_USE bool jinja_call(Render *render, Value callable, Args args, Value *out);
 /* `value.name` as a template sees it: methods first, then items. */
 MUST_USE bool jinja_attribute(Render *render, Value value, Str name, Value *out);
+/* A member of one of Python's string enums: text, whose `value` is the same text. */
+Value jinja_enum_member(Str text);
 /* For the host's return(): `return jinja_return(render, value);` unwinds to the nearest macro call. */
 bool jinja_return(Render *render, Value value);
 /* `modules`: datetime, pytz, re and itertools. */

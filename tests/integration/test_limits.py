@@ -61,6 +61,13 @@ def test_a_template_is_refused(project, name):
     assert "models/greedy.sql" in said
 
 
+def test_a_long_chain_of_ephemeral_models_is_refused(project):
+    for n in range(5000):
+        source = f"ref('m{n - 1}')" if n else "'range(1)'"
+        project.write(f"models/m{n}.sql", "{{ config(materialized='ephemeral') }} select * from {{ " + source + " }}")
+    assert "more than 1000 ephemeral models" in run_capped(project, "compile", "--select", "m4999")
+
+
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_yaml_file_is_refused(project, name):
     document, limit = DOCUMENTS[name]

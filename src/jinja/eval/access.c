@@ -28,6 +28,8 @@ static bool stored_field(Call *call, Value owner, Str name, Value *out) {
     }
     if (owner.marks & MARK_GROUP && (str_is(name, "grouper") || str_is(name, "list")))
         *out = owner.list->items[str_is(name, "list")];
+    if (owner.marks & MARK_MEMBER && str_is(name, "value"))
+        *out = value_str(owner.str);
     return true;
 }
 
@@ -91,6 +93,8 @@ bool apply_builtin(const Call *from, const Builtin *builtin, Value subject, Args
     *out = UNDEFINED;
     return builtin_call(builtin, &call, args, out);
 }
+
+Value jinja_enum_member(Str text) { return (Value){TYPE_STR, MARK_MEMBER, .str = text}; }
 
 bool jinja_attribute(Render *render, Value value, Str name, Value *out) {
     Call call = {render->arena, render->err, render};
