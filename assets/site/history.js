@@ -83,15 +83,18 @@ function driftChart({ check, hasDrifted }) {
   return chart(title, stacks, (most) => counted(most, "row"), axis(dates[0], dates.at(-1)));
 }
 
-function driftNotice(node, { check, hasDrifted }) {
+// Rows that the source has lost may be history worth keeping, so deleting them is offered only when they are all.
+function driftNotice(project, node, { check, hasDrifted }) {
   if (!hasDrifted) return null;
   const counts = FAULTS.filter((fault) => check[fault]).map((fault) => `${formatCount(check[fault])} ${fault}`);
   const finding = `It differs from a full refresh: ${counts.join(", ") || "columns are missing"}.`;
-  const command = code(`drip reconcile --select ${node.name} --repair --keep-extra`);
-  return element("p", { class: "notice" }, `${finding} To repair it: `, command);
+  const [purpose, flags] =
+    check.extra && counts.length === 1 ? ["delete those rows", "--repair"] : ["repair it", "--repair --keep-extra"];
+  const command = code(`drip reconcile --select ${node.name} ${flags} --target ${project.target}`);
+  return element("p", { class: "notice" }, `${finding} To ${purpose}: `, command);
 }
 
-function historySection(node) {
+function historySection(project, node) {
   const runs = runsOf(node).slice(-MOST_RUNS_CHARTED);
   const verdict = verdictOf(node);
   const last = runs.at(-1);
@@ -110,7 +113,7 @@ function historySection(node) {
     driftChart(verdict),
   ];
   const note = faint(last ? `Last ${counted(runs.length, "run")}` : "No run is recorded in this target");
-  const body = [element("div", { class: "tiles" }, tiles), driftNotice(node, verdict)];
+  const body = [element("div", { class: "tiles" }, tiles), driftNotice(project, node, verdict)];
   return section("Runs and drift", note, body, node.history.length && element("div", { class: "charts" }, charts));
 }
 

@@ -72,7 +72,7 @@ function nodePage(project, node) {
     element("h1", {}, node.name, badge(node.label, node.tint), node.tags.map((tag) => badge(`#${tag}`))),
     facts(Object.entries({ ...place, ...node.settings })),
     prose(node.description),
-    isIncremental(node) && historySection(node),
+    isIncremental(node) && historySection(project, node),
     lineageSection(project.nodes, node),
     node.columns.length && columnsSection(node),
     node.tests.length && testsSection(node),

@@ -39,7 +39,7 @@ function start() {
     const node = project.nodes.find((candidate) => addressOf(candidate) === location.hash);
     document.title = node ? `${node.name} · ${project.name}` : project.name;
     fill(page, node ? nodePage(project, node) : overviewPage(project));
-    page.scrollTop = 0;
+    for (const scrolled of [page, document.documentElement]) scrolled.scrollTop = 0;
     markOpenEntry();
   }
 

@@ -198,5 +198,6 @@ ExitCode invoke(Arena *arena, Strs words) {
               stdout);
     else
         return execute(&invocation);
-    return EXIT_OK;
+    bool lacks_a_word = arguments->group.len && !arguments->command && !dict_has(arguments->typed, "help");
+    return lacks_a_word ? EXIT_COULD_NOT_RUN : EXIT_OK;
 }

@@ -92,8 +92,7 @@ bool artifact_write_run_results(const Runtime *runtime, Results results, double 
     Arena *arena = arena_new();
     List *entries = list_new(arena);
     EACH (result, results)
-        if (!node_is_ephemeral((*result)->node))
-            list_push(entries, value_dict(result_to_dict(arena, *result)));
+        list_push(entries, value_dict(result_to_dict(arena, *result)));
     Dict *artifact = artifact_new(arena, runtime, "run-results/v6");
     dict_set(artifact, "results", value_list(entries));
     dict_set(artifact, "elapsed_time", value_float(seconds));

@@ -77,6 +77,12 @@ static void attempt(Run *run, Arena *arena, Result *result, bool is_reported) {
         mark_skipped(run, result);
 }
 
+static bool blocks_descendants(const Run *run, const Result *result) {
+    const Node *node = result->node;
+    bool lets_children_run = node->kind == NODE_MODEL && str_is(dict_get_str(node->config, "on_error"), "continue");
+    return result_failed(result) && !run->job->never_skips && !lets_children_run;
+}
+
 /* True when the node's descendants must be skipped. */
 static bool work_on(const Worker *worker, Node *node, bool is_blocked) {
     Crew *crew = worker->crew;
@@ -103,7 +109,7 @@ static bool work_on(const Worker *worker, Node *node, bool is_blocked) {
     VEC_PUSH(run->runtime->arena, &run->results, result);
     if (result_failed(result) && (run->runtime->flags.fail_fast || run->job->only_compiles))
         watch_cancel();
-    return result_failed(result) && !run->job->never_skips;
+    return blocks_descendants(run, result);
 }
 
 /* Waits for a node; NULL when none is left. The caller holds the lock and not the turn. */

@@ -158,6 +158,21 @@ static void report_cancelled(Arena *arena, Results results) {
         log_say(LOG_INFO, "Note", "Cancelled: %s", strs_join(arena, names, S(", ")).ptr);
 }
 
+/* A warning of drift may have scrolled far out of sight. */
+static void report_repairs(Arena *arena, Results results) {
+    Buf lines = {arena};
+    EACH (result, results) {
+        const Dict *response = (*result)->outcome.response;
+        Str command = dict_get_str(response, "repair_command");
+        if (command.len && (result_failed(*result) || dict_has(response, "drift")))
+            buf_format(&lines, "\n  %.*s", STR_ARG(command));
+    }
+    if (!lines.len)
+        return;
+    event_blank_line();
+    log_say(LOG_INFO, "Note", "Next: to repair what has drifted from its full refresh, run%s", buf_str(&lines).ptr);
+}
+
 static void report_next_step(const Run *run, Tally tally) {
     size_t left = 0;
     EACH (result, run->results) {
@@ -205,6 +220,7 @@ void report_summary(const Run *run) {
     EACH (result, run->results)
         if (result_failed(*result) && !(*result)->was_cancelled)
             report_problem(arena, *result);
+    report_repairs(arena, run->results);
     report_next_step(run, tally);
     event_blank_line();
     report_done(arena, tally, run->results.len);

@@ -209,6 +209,11 @@ def test_zsh_completes_at_the_first_tab(project, loading):
     assert b"typed: drip reconcile --keep-extra" in done.stdout
 
 
+def test_half_a_command_fails_and_lists_the_rest(project):
+    assert "source freshness" in project.run("source", exits=2)
+    assert "docs serve" in project.run("docs", "--help")
+
+
 def test_letters_may_be_joined(shop):
     shop.run("run", "-fxs", "tag:none")
     flags = shop.artifact("run_results")["args"]

@@ -54,6 +54,16 @@ def test_a_run_ends_with_its_failures_what_to_do_and_the_counts(shop):
     assert "\033" not in output
 
 
+def test_a_run_ends_with_how_to_repair_drift(project):
+    later = "{% if is_incremental() %} where n > (select max(n) from {{ this }}) {% endif %}"
+    project.write("models/orders.sql", "{{ config(materialized='incremental') }} from feed " + later)
+    project.sql("create table feed as select 2 as n")
+    assert "Next:" not in project.run("run")
+    project.sql("insert into feed values (1)")
+    assert "drip reconcile --select orders --repair" in project.run("reconcile", exits=1).split("Next:")[1]
+    assert "Next:" not in project.run("reconcile", "--repair")
+
+
 def test_artifacts_load_in_dbt_artifacts_parser(shop):
     shop.env["DBT_ENV_CUSTOM_ENV_job"] = "nightly"
     shop.run("build", exits=1)
