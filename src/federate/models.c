@@ -6,6 +6,7 @@
 #include "federate/watermark.h"
 #include "materialize/incremental/incremental.h"
 #include "materialize/natives.h"
+#include "materialize/python.h"
 
 static bool has_key(const Node *node) { return value_truthy(dict_get(node->config, "unique_key")); }
 
@@ -21,6 +22,8 @@ static bool only_appends(const Node *node) {
 
 /* The setting without which new rows cannot be told from stored ones, or NULL. */
 static const char *missing_setting(const Node *node) {
+    if (!node_is_federated(node))
+        return NULL;
     if (!only_appends(node))
         return has_key(node) ? NULL : "unique_key";
     if (dict_get_str(node->config, "watermark_column").len)
@@ -31,6 +34,8 @@ static const char *missing_setting(const Node *node) {
 bool federate_plan(Build *build, Plan *out) {
     const Dialect *dialect = build->dialect;
     Str asked = strategy_asked_for(build->node);
+    if (!node_is_federated(build->node))
+        return plan_read(build, out);
     if (only_appends(build->node))
         return plan_read_as(build, S("append"), out);
     if (asked.len && !str_is(asked, "merge") && !str_is(asked, "delete+insert"))
@@ -65,6 +70,8 @@ static bool compile(Context *home, Model *out) {
     TRY(model_workspace(home, &out->workspace));
     Context *context = out->workspace->context;
     TRY(context_compile(context) && session_commit(context->session, context->err));
+    if (home->node->is_python)
+        return true;
     context_set(home, "compiled_code", value_str(home->node->compiled_code));
     Strs statements = sql_split(home->arena, home->node->compiled_code, NULL);
     if (statements.len != 1)
@@ -74,6 +81,11 @@ static bool compile(Context *home, Model *out) {
     return true;
 }
 
+static bool run_any_python(Model *model) {
+    Context *context = model->workspace->context;
+    return !context->node->is_python || python_run(context, &model->sql);
+}
+
 static bool f_table(Call *call, Value *out) {
     Context *home = context_of(call);
     Model model;
@@ -81,15 +93,18 @@ static bool f_table(Call *call, Value *out) {
     TRY(compile(home, &model) && build_open(home, RELATION_TABLE, &build));
     if (output_holds_files(home->output)) {
         *out = materialization_result(call->arena, NULL);
-        return deliver_rows(model.workspace, &build, model.sql) && files_write(home, build.sql);
+        return run_any_python(&model) && deliver_rows(model.workspace, &build, model.sql) &&
+               files_write(home, build.sql);
     }
-    bool ok = build_begin(&build) && deliver_table(model.workspace, &build, model.sql) && build_commit(&build, true);
+    bool ok = build_begin(&build) && run_any_python(&model) && deliver_table(model.workspace, &build, model.sql) &&
+              build_commit(&build, true);
     return build_close(&build, ok, out);
 }
 
 static bool bring_rows(Build *build, void *data) {
     Model *model = data;
-    if (model->workspace->context->as_incremental)
+    TRY(run_any_python(model));
+    if (model->workspace->context->as_incremental && node_is_federated(build->node))
         TRY(watermark_narrow(model->workspace, !only_appends(build->node), &model->sql));
     return deliver_rows_to_copy(model->workspace, build, model->sql);
 }
@@ -125,11 +140,7 @@ static bool f_incremental(Call *call, Value *out) {
 void federate_register(Runtime *runtime) {
     static const Builtin natives[] = {
         {"materialization_f_table_default", f_table},
-        {"materialization_federated_table_default", f_table},
-        {"materialization_federation_table_default", f_table},
         {"materialization_f_incremental_default", f_incremental},
-        {"materialization_federated_incremental_default", f_incremental},
-        {"materialization_federation_incremental_default", f_incremental},
         {0},
     };
     VEC_PUSH(runtime->arena, &runtime->natives, natives);

@@ -29,7 +29,7 @@ static bool spread_of(Context *home, Spread *out) {
 
 static bool refuse_crossing(Context *home, const Spread *spread) {
     const Node *node = home->node;
-    const char *advice = node->kind != NODE_MODEL || node->is_python ? "bring it here with an f_table model first"
+    const char *advice = node->kind != NODE_MODEL ? "bring it here with an f_table model first"
                          : node_is_incremental(node)
                              ? "use materialized='f_incremental' or 'f_table' to read across outputs"
                              : "use materialized='f_table' to read across outputs";
@@ -52,6 +52,8 @@ bool federate_context(Context *home, Context **out) {
     Workspace *workspace;
     Spread spread = {0};
     *out = home;
+    if (node->is_python && (node_is_table(node) || node_is_incremental(node)))
+        return true;
     if (!is_in_duckdb_sql(node)) {
         if ((home->runtime->outputs.len == 1 && !output_holds_files(home->output)) || node_is_ephemeral(node) ||
             node->kind == NODE_OPERATION)
@@ -87,12 +89,27 @@ static void store_no_failures(Context *context) {
     dict_set(context->node->config, "store_failures", value_bool(false));
 }
 
+/* Python runs on this machine wherever its rows are, but a warehouse's are not fetched unasked. */
+static bool python_needs_workspace(Context *home, bool *out) {
+    const Node *node = home->node;
+    const Dialect *dialect = home->output->dialect;
+    *out = false;
+    if (!node->is_python || !(node_is_table(node) || node_is_incremental(node)) || node_is_microbatch(node) ||
+        dialect->bills_by_use)
+        return true;
+    Spread spread;
+    TRY(spread_of(home, &spread));
+    *out = spread.stranger || !dialect->embedded || output_holds_files(home->output);
+    return true;
+}
+
 bool federate_route(Task *task) {
     Context *home = task->context;
-    if (node_is_federated(home->node)) {
-        task->compiles_itself = true;
-        return !home->node->is_python || fail_as(home->err, ERROR_COMPILATION,
-                                                 "a Python model cannot be federated; use 'table' or 'incremental'");
+    bool moves_python;
+    TRY(python_needs_workspace(home, &moves_python));
+    if (moves_python || node_is_federated(home->node)) {
+        task->built_by = node_is_table(home->node) ? S("f_table") : S("f_incremental");
+        return true;
     }
     TRY(federate_context(home, &task->context));
     if (task->context != home && home->node->kind == NODE_TEST)

@@ -125,11 +125,11 @@ static bool build_node(Task *task) {
     Context *context = task->context;
     if (node_is_ephemeral(context->node))
         return context_compile(context);
-    Str name = materialization_of(context->node);
+    Str name = str_or(task->built_by, materialization_of(context->node));
     TRY(warn_of_unbuilt_parts(context) && prepare(context));
     if (node_is_microbatch(context->node))
         return microbatch_run(task);
-    return claim(context) && (task->compiles_itself || compile(context)) && materialization_invoke(context, name) &&
+    return claim(context) && (task->built_by.len || compile(context)) && materialization_invoke(context, name) &&
            read_outcome(task, name);
 }
 

@@ -33,7 +33,8 @@ typedef struct Task {
     /* Optional: told as each batch ends. `error` is NULL when it succeeded. */
     void (*on_batch)(struct Task *task, Window batch, size_t index, size_t count, double seconds, const Error *error);
     void *owner;
-    bool compiles_itself; /* the materialization does, in a context of its own */
+    /* Optional: the materialization to use instead of the node's own. It compiles the node, in a context of its own. */
+    Str built_by;
     Outcome outcome;
 } Task;
 

@@ -37,7 +37,9 @@ static bool add_input(Job *job, const char *function, List *arguments, const Nod
     Reply reply;
     TRY(macro_text(context, "drip_python_write_sql", ARGS(value_str(sql), columns, path), &write));
     TRY(session_execute(context->session, (Request){write}, &reply, context->err));
-    TRY(macro_text(context, "drip_python_read_sql", ARGS(columns, path), &read));
+    /* A decimal from another output has its size only once its rows have been fetched. */
+    TRY(catalog_query_columns(context, sql, &found));
+    TRY(macro_text(context, "drip_python_read_sql", ARGS(value_of_columns(job->arena, found), path), &read));
     Dict *input = dict_new(job->arena);
     dict_set(input, "function", value_cstr(function));
     dict_set(input, "arguments", value_list(arguments));
@@ -51,7 +53,7 @@ static bool add_input(Job *job, const char *function, List *arguments, const Nod
 static bool input_sql(Job *job, const char *function, Args args, Node *node, Str *out) {
     Context *context = job->context;
     if (node_is_ephemeral(node))
-        return context_node_sql(context_new(job->arena, context->runtime, MODE_EXECUTE, node, context->err), out);
+        return context_node_sql(ephemeral_context(context, node), out);
     Value callable, relation;
     TRY(read_global(context, function, &callable) && jinja_call(&context->render, callable, args, &relation));
     *out = str_concat(job->arena, S("select * from "), value_text(job->arena, relation));
@@ -84,8 +86,10 @@ static bool add_reference(Job *job, const char *function, NodeKind kind, Ref ref
 static bool add_this(Job *job) {
     Context *context = job->context;
     const Node *node = context->node;
-    Relation *stored = NULL;
-    if (str_contains(node->raw_code, S(".this")) || str_contains(node->raw_code, node->alias))
+    if (!str_contains(node->raw_code, S(".this")) && !str_contains(node->raw_code, node->alias))
+        return true;
+    Relation *stored = value_as_relation(dict_lookup(context->replaced_inputs, node->unique_id));
+    if (!stored || !context->as_incremental)
         TRY(catalog_find(context, context_relation_of(context, node), &stored));
     if (!stored)
         return true;
@@ -160,7 +164,9 @@ static bool fail_with_traceback(const Job *job, const Dict *report) {
 bool python_run(Context *context, Str *sql) {
     const Dialect *dialect = context->output->dialect;
     if (!dialect->embedded)
-        return fail_as(context->err, ERROR_COMPILATION, "a Python model needs DuckDB, but this target is %s",
+        return fail_as(context->err, ERROR_COMPILATION,
+                       "drip cannot run Python inside %s; with materialized='f_table' or 'f_incremental', the model's "
+                       "inputs are fetched and it runs on this machine",
                        dialect->type);
     Job job = {context, context->arena, .fields = dict_new(context->arena), .inputs = list_new(context->arena)};
     Dict *report;

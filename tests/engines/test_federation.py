@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from decimal import Decimal
 
 import duckdb
@@ -320,3 +321,38 @@ def test_unit_tests_partial_reads_and_freshness(linked):
     assert linked.results()["doubled"]["status"] in ("success", "pass")
     assert linked.rows("select id from {{ stored('doubled') }}") == [("2",)]
     linked.run("source", "freshness")
+
+
+PYTHON_MODEL = """
+    def model(dbt, session):
+        dbt.config(materialized="MATERIALIZED", unique_key="id")
+        rows = dbt.ref("passing").select("id, upper(label) as label")
+        if dbt.is_incremental:
+            rows = rows.filter(f"id >= (select max(id) from {dbt.this})")
+        return rows
+"""
+
+
+@pytest.mark.engine("duckdb", "postgres", "clickhouse")
+@pytest.mark.parametrize("materialized", ["table", "incremental", "f_table", "f_incremental"])
+def test_a_python_model_reads_one_output_and_builds_on_another(linked, materialized):
+    linked.env["DRIP_PYTHON"] = sys.executable
+    in_origin(linked, "create table events as from (values (1, 'a'), (2, 'b')) as rows(id, label)")
+    linked.write("models/passing.sql", model(f"select * from {EVENTS}", "ephemeral"))
+    linked.write("models/shouted.py", PYTHON_MODEL.replace("MATERIALIZED", materialized))
+    linked.write("models/tests.yml", "models: [{name: shouted, columns: [{name: id, data_tests: [unique]}]}]")
+    linked.run("compile")
+    linked.run("build")
+    in_origin(linked, "update events set label = label || '!'; insert into events values (3, 'c')")
+    linked.run("build")
+    first = "A" if "incremental" in materialized else "A!"
+    assert linked.rows("select label from {{ stored('shouted') }} order by id") == [(first,), ("B!",), ("C",)]
+
+
+@pytest.mark.engine("postgres")
+def test_a_python_model_on_postgres_keeps_every_digit(linked):
+    linked.env["DRIP_PYTHON"] = sys.executable
+    linked.write("models/own.sql", model("select 1 / 3.0 as third", "table"))
+    linked.write("models/copy.py", "def model(dbt, session):\n    return dbt.ref('own')\n")
+    linked.run("run")
+    assert linked.rows("select third::text from {{ stored('copy') }}") == [("0.33333333333333333333",)]
