@@ -1,6 +1,7 @@
 #include "federate/deliver.h"
 #include "base/fs.h"
 #include "federate/copying.h"
+#include "materialize/bulk_load.h"
 #include <sys/stat.h>
 
 /* A query's rows in a file of plain CSV, and an empty table on the target that could hold them. */
@@ -34,16 +35,10 @@ static bool hand_over(Workspace *workspace, Build *build, Str sql) {
     return macro_text(build->context, "drip_python_read_sql", ARGS(columns, path), &build->sql);
 }
 
-static Str as_stored(const Build *build, Str name, bool is_quoted) {
-    NameCase folding = is_quoted ? CASE_KEPT : build->dialect->bare_names;
-    return folding == CASE_KEPT || !name.ptr ? name
-                                             : (folding == CASE_LOWER ? str_lower : str_upper)(build->arena, name);
-}
-
 /* Where bare names are read as upper case, a plain name is stored so, and other models need not quote it. */
 static Str column_name(const Build *build, Str name) {
     bool is_plain = strspn(str_cstr(build->arena, name), "abcdefghijklmnopqrstuvwxyz0123456789_") == name.len;
-    return as_stored(build, name, !is_plain);
+    return stored_name(build, name, !is_plain);
 }
 
 static bool send_off(Workspace *workspace, Build *build, Str sql, Delivery *out) {
@@ -76,18 +71,11 @@ static bool send_off(Workspace *workspace, Build *build, Str sql, Delivery *out)
 }
 
 static bool load_into(Build *build, const Delivery *delivery, const Relation *table) {
-    Load load = {relation_render(build->arena, table),
-                 as_stored(build, table->database, table->quoted.database),
-                 as_stored(build, table->schema, table->quoted.schema),
-                 as_stored(build, table->identifier, table->quoted.identifier),
-                 delivery->fields,
-                 delivery->path};
-    buf_format(&build->script, "\n-- The rows are then loaded in bulk into %.*s.\n", STR_ARG(load.table));
     int64_t loaded = 0;
     struct stat file;
     bool is_empty = stat(str_cstr(build->arena, delivery->path), &file) == 0 && !file.st_size;
     if (!is_empty)
-        TRY(session_load(build->context->session, &load, &loaded, build->err));
+        TRY(build_load(build, table, delivery->fields, delivery->path, &loaded));
     build->last_change = (Reply){.rows_affected = loaded, .status = S("OK")};
     return true;
 }

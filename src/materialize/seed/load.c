@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "context/table.h"
+#include "materialize/bulk_load.h"
 #include "materialize/natives.h"
 #include "materialize/seed/seed.h"
 #include "materialize/work_folder.h"
@@ -42,7 +43,7 @@ static bool fields_of(Context *context, const Seed *seed, Fields *out) {
     EACH (column, seed->columns) {
         Field field = {column->name, column->declared};
         Args args = ARGS(value_cstr(seed_kind_name(column->kind)), value_int(column->precision),
-                         value_int(column->scale), value_bool(column->value_count < seed->row_count));
+                         value_int(column->scale), value_bool(column->seen.value_count < seed->row_count));
         if (!field.type.len)
             TRY(macro_text(context, "drip_seed_type", args, &field.type));
         VEC_PUSH(context->arena, out, field);
@@ -58,12 +59,6 @@ static bool quotes_columns(Build *build, bool *out) {
     return setting.type == TYPE_BOOL || fail_as(build->err, ERROR_COMPILATION, "`quote_columns` must be true or false");
 }
 
-/* The name that the engine stores. */
-static Str as_stored(Build *build, Str name, bool is_quoted) {
-    NameCase folding = is_quoted ? CASE_KEPT : build->dialect->bare_names;
-    return folding == CASE_KEPT ? name : (folding == CASE_LOWER ? str_lower : str_upper)(build->arena, name);
-}
-
 static bool create_table(Build *build, Relation *table, Fields fields) {
     bool quotes;
     TRY(quotes_columns(build, &quotes));
@@ -71,7 +66,7 @@ static bool create_table(Build *build, Relation *table, Fields fields) {
     EACH (field, fields) {
         Str name = quotes ? dialect_quote(build->arena, build->dialect, field->name) : field->name;
         list_push(definitions, value_str(str_format(build->arena, "%.*s %.*s", STR_ARG(name), STR_ARG(field->type))));
-        field->name = as_stored(build, field->name, quotes);
+        field->name = stored_name(build, field->name, quotes);
     }
     return build_change_by(build, "drip_create_seed_table", ARGS(value_relation(table), value_list(definitions)), NULL);
 }
@@ -97,17 +92,14 @@ static bool explain_refusal(Build *build) {
 
 static bool make_table(Build *build, Relation *table, void *data) {
     const Seed *seed = data;
-    Load load = {relation_render(build->arena, table), as_stored(build, table->database, table->quoted.database),
-                 as_stored(build, table->schema, table->quoted.schema),
-                 as_stored(build, table->identifier, table->quoted.identifier)};
-    TRY(fields_of(build->context, seed, &load.fields));
-    TRY(create_table(build, table, load.fields));
+    Fields fields;
+    TRY(fields_of(build->context, seed, &fields) && create_table(build, table, fields));
     if (!seed->row_count)
         return true;
-    TRY(write_rows(build, seed, &load.path));
-    buf_format(&build->script, "\n-- %zu rows are then loaded in bulk.\n", seed->row_count);
+    Str path;
     int64_t loaded;
-    if (!session_load(build->context->session, &load, &loaded, build->err))
+    TRY(write_rows(build, seed, &path));
+    if (!build_load(build, table, fields, path, &loaded))
         return explain_refusal(build);
     return loaded < 0 || (size_t)loaded == seed->row_count ||
            fail(build->err, "the file has %zu rows, but the engine loaded %lld", seed->row_count, (long long)loaded);

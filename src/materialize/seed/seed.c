@@ -118,9 +118,48 @@ static bool read_rows(Reading *reading) {
         if (seed->row_count >= seed->stretches.len * STRETCH_ROWS)
             VEC_PUSH(reading->arena, &seed->stretches, (SeedStretch){row_start, seed->row_count});
         seed->row_count++;
-        for (size_t i = 0; i < row.len && i < seed->columns.len; i++)
-            seed_column_observe(&seed->columns.items[i], row.items[i].text);
     }
+}
+
+static void next_row(Arena *arena, const Seed *seed, Splitter *reader, SplitRow *row) {
+    while (split_next(arena, reader, row) == SPLIT_ROW && is_skipped(seed, row))
+        continue;
+}
+
+static SplitCell cell_of(const SplitRow *row, const SeedColumn *column) {
+    return column->position < row->len ? row->items[column->position] : (SplitCell){0};
+}
+
+static SeedStretch stretch_after(const Seed *seed, size_t index) {
+    return index + 1 < seed->stretches.len ? seed->stretches.items[index + 1]
+                                           : (SeedStretch){.first_row = seed->row_count};
+}
+
+/* For each stretch, what it shows of each column. */
+typedef struct Survey {
+    const Seed *seed;
+    CellEvidence *seen;
+} Survey;
+
+static void survey_stretch(void *data, size_t index, Arena *arena) {
+    const Survey *survey = data;
+    const Seed *seed = survey->seed;
+    SeedStretch own = seed->stretches.items[index];
+    CellEvidence *seen = survey->seen + index * seed->columns.len;
+    SplitRow row = {0};
+    for (size_t i = own.first_row, end = stretch_after(seed, index).first_row; i < end; i++) {
+        next_row(arena, seed, &own.start, &row);
+        for (size_t place = 0; place < row.len && place < seed->columns.len; place++)
+            evidence_observe(&seen[place], row.items[place].text);
+    }
+}
+
+static void survey_cells(Arena *arena, Seed *seed) {
+    size_t width = seed->columns.len, count = seed->stretches.len * width;
+    Survey survey = {seed, NEW_ARRAY(arena, CellEvidence, count)};
+    parallel_for(arena, seed->stretches.len, survey_stretch, &survey);
+    for (size_t i = 0; i < count; i++)
+        evidence_add(&seed->columns.items[i % width].seen, &survey.seen[i]);
 }
 
 /* As dbt names them: a column with no name gets the letter of its place, and a repeated name gets a number. */
@@ -146,7 +185,7 @@ static void name_columns(Reading *reading) {
     Map taken = {reading->arena};
     size_t kept = 0;
     EACH (column, *columns) {
-        if (column->name.len || column->value_count) {
+        if (column->name.len || column->seen.value_count) {
             name_column(reading, column, &taken);
             columns->items[kept++] = *column;
         }
@@ -168,6 +207,7 @@ bool seed_read(Arena *arena, Str text, SeedOptions options, Seed *out, Error *er
         NOTICE(&reading, "line %d has no values, and is loaded as a row of NULLs", reading.first_null_line);
     if (reading.dropped_bare_rows || (reading.bare_rows && out->is_wide))
         NOTICE(&reading, "rows of bare separators before or after the data are skipped; write null in one to keep it");
+    survey_cells(arena, out);
     name_columns(&reading);
     seed_columns_settle(arena, out->columns, (SeedHabits){str_is(out->body.delimiter, ";"), options.day_first});
     EACH (column, out->columns) {
@@ -175,15 +215,6 @@ bool seed_read(Arena *arena, Str text, SeedOptions options, Seed *out, Error *er
             VEC_PUSH(arena, &out->notices, column->notice);
     }
     return true;
-}
-
-static void next_row(Arena *arena, const Seed *seed, Splitter *reader, SplitRow *row) {
-    while (split_next(arena, reader, row) == SPLIT_ROW && is_skipped(seed, row))
-        continue;
-}
-
-static SplitCell cell_of(const SplitRow *row, const SeedColumn *column) {
-    return column->position < row->len ? row->items[column->position] : (SplitCell){0};
 }
 
 typedef struct Conversion {
@@ -195,8 +226,7 @@ static void convert_stretch(void *data, size_t index, Arena *arena) {
     const Conversion *conversion = data;
     const Seed *seed = conversion->seed;
     SeedStretch own = seed->stretches.items[index];
-    SeedStretch next = index + 1 < seed->stretches.len ? seed->stretches.items[index + 1]
-                                                       : (SeedStretch){.first_row = seed->row_count};
+    SeedStretch next = stretch_after(seed, index);
     Buf out = {arena};
     buf_reserve(&out, own.start.rest.len - next.start.rest.len + (next.first_row - own.first_row) * seed->columns.len);
     SplitRow row = {0};

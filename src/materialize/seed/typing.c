@@ -2,98 +2,14 @@
 #include "materialize/seed/numeral.h"
 #include "value/datetime.h"
 #include "value/number.h"
-#include <ctype.h>
 #include <stdlib.h>
 
-enum { MAX_PRECISION = 38, SHOWN_BYTES = 60, ALL_ORDERS = (1 << DATE_ORDERS) - 1 };
+enum { MAX_PRECISION = 38, SHOWN_BYTES = 60 };
 
 const char *seed_kind_name(SeedKind kind) {
     static const char *const names[] = {"text",    "integer", "bigint",    "decimal",     "float",
                                         "boolean", "date",    "timestamp", "timestamptz", "text"};
     return names[kind];
-}
-
-static bool is_null(Str text) { return !text.len || (text.len == 4 && str_eq_nocase(text, S("null"))); }
-
-static bool is_boolean(Str text) { return str_eq_nocase(text, S("true")) || str_eq_nocase(text, S("false")); }
-
-static int larger(int a, int b) { return a > b ? a : b; }
-
-static void observe_number(NumberEvidence *evidence, Str text, char point) {
-    Numeral numeral;
-    if (!numeral_read(text, point, &numeral)) {
-        evidence->has_special = true;
-        evidence->is_ruled_out = !numeral_special(text).len;
-        return;
-    }
-    evidence->has_numeral = true;
-    evidence->has_point |= numeral.has_point;
-    evidence->has_groups |= numeral.has_groups;
-    evidence->has_exponent |= numeral.has_exponent;
-    evidence->has_code |= numeral.is_code;
-    evidence->exceeds_32_bits |= !numeral_fits_bits(&numeral, 32);
-    evidence->exceeds_64_bits |= !numeral_fits_bits(&numeral, 64);
-    evidence->exceeds_double = evidence->exceeds_double || !numeral_fits_double(&numeral);
-    evidence->whole_digits = larger(evidence->whole_digits, numeral_whole_digits(&numeral));
-    evidence->scale = larger(evidence->scale, -numeral.exponent);
-}
-
-static void observe_moment(MomentEvidence *evidence, Str text) {
-    Moment moment;
-    evidence->is_ruled_out = !moment_read(text, &moment);
-    evidence->shapes |= 1u << moment.shape;
-    evidence->refuted_orders |= ALL_ORDERS & ~moment.orders;
-    evidence->orders_differ |= moment.has_short_year || moment.days[DAY_FIRST].day != moment.days[MONTH_FIRST].day;
-    evidence->has_time |= moment.has_time;
-    evidence->has_short_year |= moment.has_short_year;
-    evidence->is_too_fine |= moment.is_too_fine;
-    evidence->has_offset |= moment.has_offset;
-    evidence->has_shift |= moment.offset_minutes != 0;
-    evidence->has_no_offset |= !moment.has_offset;
-}
-
-static bool is_adorned_number(Str text) {
-    const Str signs[] = {S("%"), S("$"), S("€"), S("£"), S("¥")};
-    text = str_skip(text, str_starts_with(text, S("-")));
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (str_starts_with(text, signs[i]))
-            text = str_skip(text, signs[i].len);
-        else if (str_ends_with(text, signs[i]))
-            text.len -= signs[i].len;
-    }
-    Numeral numeral;
-    return numeral_read(str_trim(text), '.', &numeral) || numeral_read(str_trim(text), ',', &numeral);
-}
-
-void seed_column_observe(SeedColumn *column, Str cell) {
-    Str text = str_trim(cell);
-    if (is_null(text))
-        return;
-    column->value_count++;
-    column->has_empty_apostrophes |= str_eq(cell, S("''"));
-    column->has_apostrophes |= text.len > 2 && text.ptr[0] == '\'' && text.ptr[text.len - 1] == '\'';
-    column->not_boolean = column->not_boolean || !is_boolean(text);
-    if (!column->with_stop.is_ruled_out)
-        observe_number(&column->with_stop, text, '.');
-    if (!column->with_comma.is_ruled_out)
-        observe_number(&column->with_comma, text, ',');
-    if (column->with_stop.is_ruled_out && column->with_comma.is_ruled_out)
-        column->not_adorned = column->not_adorned || !is_adorned_number(text);
-    if (!column->moments.is_ruled_out)
-        observe_moment(&column->moments, text);
-    if (column->with_stop.is_ruled_out && column->moments.is_ruled_out && !seed_cell_is_typed(text)) {
-        column->odd_count++;
-        column->first_odd = str_or(column->first_odd, text);
-    }
-}
-
-bool seed_cell_is_typed(Str cell) {
-    Str text = str_trim(cell);
-    if (!text.len || !isdigit((unsigned char)text.ptr[text.len - 1]))
-        return is_boolean(text);
-    Numeral numeral;
-    Moment moment;
-    return numeral_read(text, '.', &numeral) || numeral_read(text, ',', &numeral) || moment_read(text, &moment);
 }
 
 /* `hint` is the column_types entry that gives another reading, if there is one, and `gives` says which. */
@@ -106,11 +22,11 @@ static void explain(Arena *arena, SeedColumn *column, const char *reading, const
 }
 
 static bool fits_stop(const SeedColumn *column) {
-    return !column->with_stop.is_ruled_out && column->with_stop.has_numeral;
+    return !column->seen.with_stop.is_ruled_out && column->seen.with_stop.has_numeral;
 }
 
 static bool fits_comma(const SeedColumn *column) {
-    return !column->with_comma.is_ruled_out && column->with_comma.has_point;
+    return !column->seen.with_comma.is_ruled_out && column->seen.with_comma.has_point;
 }
 
 static void choose_point(Arena *arena, SeedColumn *column, bool file_has_commas) {
@@ -122,15 +38,15 @@ static void choose_point(Arena *arena, SeedColumn *column, bool file_has_commas)
                 "text", "keeps them as written");
     else if (column->point == ',')
         explain(arena, column, "is read as numbers with a decimal comma", "text", "keeps them as written");
-    else if (column->with_stop.has_groups)
+    else if (column->seen.with_stop.has_groups)
         explain(arena, column, "is read as numbers with thousands separators", "text", "keeps them as written");
-    else if (file_has_commas && !column->with_comma.is_ruled_out && column->with_comma.has_groups)
+    else if (file_has_commas && !column->seen.with_comma.is_ruled_out && column->seen.with_comma.has_groups)
         explain(arena, column, "has numbers like 1.234, whose full stop is read as the decimal point", "text",
                 "keeps them as written");
 }
 
 static void settle_number(Arena *arena, SeedColumn *column) {
-    const NumberEvidence *seen = column->point == ',' ? &column->with_comma : &column->with_stop;
+    const NumberEvidence *seen = column->point == ',' ? &column->seen.with_comma : &column->seen.with_stop;
     bool is_whole = !seen->scale && !seen->has_special;
     const char *dbt_type = seen->scale ? "float8" : "integer";
     column->scale = seen->scale;
@@ -159,7 +75,7 @@ static bool is_iso_that_dbt_reads(const MomentEvidence *seen) {
 }
 
 static bool has_local_dates(const SeedColumn *column) {
-    return !column->moments.is_ruled_out && column->moments.shapes & 1u << SHAPE_LOCAL;
+    return !column->seen.moments.is_ruled_out && column->seen.moments.shapes & 1u << SHAPE_LOCAL;
 }
 
 static bool reads_several_ways(const MomentEvidence *seen) {
@@ -185,7 +101,7 @@ static SeedKind moment_kind(const MomentEvidence *seen) {
 }
 
 static void settle_moment(Arena *arena, SeedColumn *column) {
-    const MomentEvidence *seen = &column->moments;
+    const MomentEvidence *seen = &column->seen.moments;
     const char *reason = reason_to_keep_text(seen);
     if (reason) {
         explain(arena, column, reason, has_local_dates(column) ? NULL : "timestamp", "reads it as dbt does");
@@ -214,10 +130,10 @@ static void settle_declared_dates(Arena *arena, SeedColumn *column, bool day_fir
         "has dates that read several ways, and they are read year first; write them as YYYY-MM-DD to be sure",
         "has dates that read several ways, and they are read day first; write them as YYYY-MM-DD to be sure",
         "has dates that read several ways, and they are read month first; write them as YYYY-MM-DD to be sure"};
-    unsigned orders = ALL_ORDERS & ~column->moments.refuted_orders;
-    column->kind = moment_kind(&column->moments);
+    unsigned orders = ALL_ORDERS & ~column->seen.moments.refuted_orders;
+    column->kind = moment_kind(&column->seen.moments);
     column->order = !day_first && orders & 1u << MONTH_FIRST ? MONTH_FIRST : (DateOrder)__builtin_ctz(orders);
-    if (reads_several_ways(&column->moments))
+    if (reads_several_ways(&column->seen.moments))
         explain(arena, column, readings[column->order], NULL, NULL);
 }
 
@@ -227,18 +143,18 @@ static void settle_declared(Arena *arena, SeedColumn *column, SeedHabits habits,
         return;
     column->kind = SEED_AS_WRITTEN;
     if (declared_as(column, "int num dec float double real") &&
-        (fits_comma(column) || (fits_stop(column) && column->with_stop.has_groups))) {
+        (fits_comma(column) || (fits_stop(column) && column->seen.with_stop.has_groups))) {
         column->kind = SEED_FLOAT;
         choose_point(arena, column, file_has_commas && !declared_as(column, "int"));
     } else if (declared_as(column, "date timestamp") && has_local_dates(column) &&
-               column->moments.refuted_orders != ALL_ORDERS) {
+               column->seen.moments.refuted_orders != ALL_ORDERS) {
         settle_declared_dates(arena, column, habits.day_first);
     }
 }
 
 static void explain_odd_value(Arena *arena, SeedColumn *column) {
-    Str shown =
-        column->first_odd.len <= SHOWN_BYTES ? value_repr(arena, value_str(column->first_odd)) : S("a long text");
+    Str shown = column->seen.first_odd.len <= SHOWN_BYTES ? value_repr(arena, value_str(column->seen.first_odd))
+                                                          : S("a long text");
     explain(
         arena, column,
         str_format(arena, "stays text because of %.*s, though most of its values are numbers or dates", STR_ARG(shown))
@@ -247,23 +163,25 @@ static void explain_odd_value(Arena *arena, SeedColumn *column) {
 }
 
 static void settle(Arena *arena, SeedColumn *column, bool file_has_commas) {
-    if (!column->value_count) {
+    if (!column->seen.value_count) {
         column->kind = SEED_INTEGER;
     } else if (fits_stop(column) || fits_comma(column)) {
         choose_point(arena, column, file_has_commas);
         settle_number(arena, column);
-    } else if (has_local_dates(column) || (!column->moments.is_ruled_out && is_iso_that_dbt_reads(&column->moments))) {
+    } else if (has_local_dates(column) ||
+               (!column->seen.moments.is_ruled_out && is_iso_that_dbt_reads(&column->seen.moments))) {
         settle_moment(arena, column);
-    } else if (!column->not_boolean) {
+    } else if (!column->seen.not_boolean) {
         column->kind = SEED_BOOLEAN;
-    } else if (column->has_apostrophes) {
+    } else if (column->seen.has_apostrophes) {
         explain(arena, column, "keeps the apostrophes round its values; only double quotes wrap a cell", NULL, NULL);
-    } else if (column->has_empty_apostrophes) {
+    } else if (column->seen.has_empty_apostrophes) {
         explain(arena, column, "has cells of just '', which are read as NULL; write \"''\" to keep one", NULL, NULL);
-    } else if (column->with_stop.is_ruled_out && column->with_comma.is_ruled_out && !column->not_adorned) {
+    } else if (column->seen.with_stop.is_ruled_out && column->seen.with_comma.is_ruled_out &&
+               !column->seen.not_adorned) {
         explain(arena, column, "stays text, since its numbers have currency or percent signs, or mixed separators",
                 NULL, NULL);
-    } else if (column->odd_count && column->odd_count * 3 <= column->value_count) {
+    } else if (column->seen.odd_count && column->seen.odd_count * 3 <= column->seen.value_count) {
         explain_odd_value(arena, column);
     }
 }
@@ -272,7 +190,7 @@ void seed_columns_settle(Arena *arena, SeedColumns columns, SeedHabits habits) {
     bool shows_commas = false, shows_stops = false;
     EACH (column, columns) {
         shows_commas |= fits_comma(column) && !fits_stop(column);
-        shows_stops |= fits_stop(column) && column->with_stop.has_point && column->with_comma.is_ruled_out;
+        shows_stops |= fits_stop(column) && column->seen.with_stop.has_point && column->seen.with_comma.is_ruled_out;
     }
     bool file_has_commas = !shows_stops && (shows_commas || habits.has_semicolons);
     EACH (column, columns) {
@@ -304,20 +222,27 @@ static void buf_plain_moment(Buf *out, const SeedColumn *column, Str text) {
 
 /* Text keeps its spaces, even when it has nothing else. A bare '' is SQL's way to write an empty cell. */
 static Str content(const SeedColumn *column, SplitCell cell) {
-    if (!column->has_apostrophes && !column->declared.len && !cell.is_quoted && str_eq(cell.text, S("''")))
+    if (!column->seen.has_apostrophes && !column->declared.len && !cell.is_quoted && str_eq(cell.text, S("''")))
         return S("");
     return column->kind == SEED_TEXT ? cell.text : str_trim(cell.text);
+}
+
+static bool is_plain_date(const SeedColumn *column, Str text) {
+    return column->kind == SEED_DATE && column->seen.moments.shapes == 1u << SHAPE_ISO_DATE &&
+           text.len == strlen("YYYY-MM-DD") && text.ptr[7] == '-';
 }
 
 void buf_seed_cell(Buf *out, const SeedColumn *column, SplitCell cell) {
     Str text = content(column, cell);
     Numeral numeral;
-    if (is_null(text))
+    if (seed_cell_is_null(text))
         return;
     if (column->kind == SEED_TEXT || column->kind == SEED_AS_WRITTEN)
         buf_plain_text(out, text, cell.is_quoted);
     else if (column->kind == SEED_BOOLEAN)
         buf_add(out, text.len == 4 ? S("true") : S("false"));
+    else if (is_plain_date(column, text))
+        buf_add(out, text);
     else if (column->kind >= SEED_DATE)
         buf_plain_moment(out, column, text);
     else if (numeral_read(text, column->point, &numeral))
@@ -327,7 +252,7 @@ void buf_seed_cell(Buf *out, const SeedColumn *column, SplitCell cell) {
 }
 
 Value seed_cell_value(Arena *arena, const SeedColumn *column, SplitCell cell) {
-    if (is_null(content(column, cell)))
+    if (seed_cell_is_null(content(column, cell)))
         return NONE;
     if (column->kind == SEED_TEXT || column->kind == SEED_AS_WRITTEN)
         return value_str(split_cell_text(arena, cell));

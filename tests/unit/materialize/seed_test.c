@@ -200,9 +200,19 @@ static void a_long_file_keeps_every_row_in_order(void **state) {
     assert_true(str_eq(strs_join(*state, seed_plain_csv(*state, &seed), S("")), buf_str(&rows)));
 }
 
+static void one_late_cell_decides_a_long_column(void **state) {
+    Buf text = {*state};
+    buf_cstr(&text, "wide,fraction,code,word,moment\n");
+    for (int n = 0; n < 9000; n++)
+        buf_cstr(&text, n == 5000 ? "3000000000,0.5,007,yes,2026-01-02 03:04:05\n" : "1,1,1,true,\n");
+    Seed seed = read_with(*state, buf_str(&text).ptr, (SeedOptions){0});
+    assert_str(heading(*state, &seed), "wide bigint, fraction float, code text, word text, moment timestamp");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_long_file_keeps_every_row_in_order),
+        TEST(one_late_cell_decides_a_long_column),
         TEST(whole_numbers_take_the_smallest_type_that_holds_them),
         TEST(fractions_are_doubles_unless_that_would_round_them),
         TEST(codes_stay_text),
