@@ -229,7 +229,7 @@ static Str content(const SeedColumn *column, SplitCell cell) {
 
 static bool is_plain_date(const SeedColumn *column, Str text) {
     return column->kind == SEED_DATE && column->seen.moments.shapes == 1u << SHAPE_ISO_DATE &&
-           text.len == strlen("YYYY-MM-DD") && text.ptr[7] == '-';
+           text.len == strlen("YYYY-MM-DD") && !str_contains(text, S(" "));
 }
 
 void buf_seed_cell(Buf *out, const SeedColumn *column, SplitCell cell) {
