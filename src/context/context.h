@@ -52,8 +52,8 @@ Context *context_new(Arena *arena, Runtime *runtime, Mode mode, Node *node, Erro
 Context *context_fork(Arena *arena, const Context *context);
 static inline Context *context_of(const Call *call) { return call->render->host; }
 void context_set(Context *context, const char *name, Value value);
-/* --full-refresh, under the node's `full_refresh` config and `as_full_refresh`. */
-bool context_is_full_refresh(const Context *context);
+/* What should_full_refresh() says, which a project may override: else --full-refresh, under the node's config. */
+MUST_USE bool context_is_full_refresh(Context *context, bool *out);
 
 /* Compiles and renders `text`, which errors call `path`. */
 MUST_USE bool context_render(Context *context, Str text, Str path, Str *out);

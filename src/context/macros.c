@@ -1,4 +1,5 @@
 #include "context/macros.h"
+#include "context/names.h"
 #include "context/shared.h"
 
 enum { MAX_PREFIXES = 3, LONGEST_MACRO_NAME = 512 };
@@ -176,9 +177,11 @@ MacroDef *macro_for_materialization(const Context *context, Str materialization)
 
 static bool is_supplied(const MacroDef *macro) { return macro && !macro->package->is_builtin; }
 
-bool macro_is_overridden(const Context *context, const char *name) {
-    return is_supplied(macro_find(context, str_of(name))) ||
-           is_supplied(macro_dispatch(context, str_of(name), S("dbt")));
+const MacroDef *macro_override(const Context *context, Str name) {
+    const MacroDef *macro = macro_find(context, name);
+    if (!is_supplied(macro))
+        macro = macro_dispatch(context, name, S("dbt"));
+    return is_supplied(macro) ? macro : NULL;
 }
 
 bool macro_compiled(Runtime *runtime, MacroDef *macro, const Macro **out, Error *err) {
@@ -195,7 +198,7 @@ bool macro_compiled(Runtime *runtime, MacroDef *macro, const Macro **out, Error 
     return ok;
 }
 
-static Value override_of(Context *context, const MacroDef *macro) {
+static Value unit_test_answer(Context *context, const MacroDef *macro) {
     Str qualified = str_format(context->arena, "%.*s.%.*s", STR_ARG(macro->package->name), STR_ARG(macro->name));
     bool has_bare_name = macro->package->is_builtin || macro_find(context, macro->name) == macro;
     Value bare = has_bare_name ? dict_lookup(context->overridden_macros, macro->name) : UNDEFINED;
@@ -204,9 +207,17 @@ static Value override_of(Context *context, const MacroDef *macro) {
 
 static bool give_override(Call *call, Value *out) { return value_give(out, call->self); }
 
+/* When drip itself sets the kind of build, as to compare a table with its full query, no override may say otherwise. */
+static MacroDef *unless_build_is_set(const Context *context, MacroDef *macro) {
+    bool is_overruled = (context->as_full_refresh || context->as_incremental) && !macro->package->is_builtin &&
+                        builtin_find(build_kind_macros, macro->name);
+    return is_overruled ? macro_in(context->runtime->manifest->builtins, name_of(macro->name)) : macro;
+}
+
 bool macro_callable(Context *context, MacroDef *macro, Value *out) {
     static const Builtin overridden = {"macro", give_override, .takes_rest = true};
-    Value override = context->overridden_macros ? override_of(context, macro) : UNDEFINED;
+    Value override = context->overridden_macros ? unit_test_answer(context, macro) : UNDEFINED;
+    macro = unless_build_is_set(context, macro);
     if (override.type != TYPE_UNDEFINED) {
         *out = value_builtin(context->arena, &overridden, override);
     } else if (macro->native) {

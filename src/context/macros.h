@@ -14,8 +14,13 @@ MacroDef *macro_find(const Context *context, Str name);
 MacroDef *macro_dispatch(const Context *context, Str name, Str namespace);
 /* The macro that builds nodes of this materialization, by dbt's order of preference; NULL when there is none. */
 MacroDef *macro_for_materialization(const Context *context, Str materialization);
-/* True when a project or package supplies `name`, or what it dispatches to. */
-bool macro_is_overridden(const Context *context, const char *name);
+/* The macro that a project or package supplies for `name`, or for what it dispatches to; NULL when none does. */
+const MacroDef *macro_override(const Context *context, Str name);
+static inline bool macro_is_overridden(const Context *context, const char *name) {
+    return macro_override(context, str_of(name));
+}
+/* Says once of each override that this built-in materialization will not call it. */
+void macros_warn_of_bypassed(const Context *context, Str materialization);
 
 /* The macro's compiled form, made on first use. Any thread may ask. */
 MUST_USE bool macro_compiled(Runtime *runtime, MacroDef *macro, const Macro **out, Error *err);

@@ -28,7 +28,7 @@ extern const Builtin basic_functions[];                   /* functions.c */
 extern const Builtin result_functions[];                  /* results.c */
 extern const Builtin docs_functions[], graph_functions[]; /* refs.c */
 /* Built-in macros written in C: build_state.c. */
-extern const Builtin build_state_macros[];
+extern const Builtin build_kind_macros[], test_setting_macros[];
 
 /* Names that hold no state: they ask the context of each call. */
 extern Object adapter_object, config_object, exceptions_object, ref_object, source_object, var_object;

@@ -21,7 +21,8 @@ static SharedValues *shared_new(Arena *arena) {
     shared->compile_arena = child_arena(arena);
     shared->output_arena = child_arena(arena);
     shared->arena = child_arena(arena);
-    shared->selected = shared->ephemerals = shared->schemas = shared->listed_databases = (Map){shared->arena};
+    shared->selected = shared->bypassed = shared->ephemerals = shared->schemas = shared->listed_databases =
+        (Map){shared->arena};
     shared->memory = dict_new(shared->arena);
     return shared;
 }
@@ -34,7 +35,8 @@ Runtime *runtime_new(Arena *arena, Flags flags) {
     runtime->invocation_id = random_uuid(arena);
     runtime->started_at = clock_now();
     runtime->shared = shared_new(arena);
-    VEC_PUSH(arena, &runtime->natives, build_state_macros);
+    VEC_PUSH(arena, &runtime->natives, build_kind_macros);
+    VEC_PUSH(arena, &runtime->natives, test_setting_macros);
     return runtime;
 }
 

@@ -23,6 +23,7 @@ typedef struct SharedValues {
     Map schemas;  /* the relation cache: see catalog.c */
     Map listed_databases;
     Map ephemerals; /* unique id to its rendered text: see compile.c */
+    Map bypassed;   /* the overrides already warned of */
     MacroDef *query_comment;
     bool query_comment_failed;
 } SharedValues;

@@ -54,9 +54,10 @@ bool model_workspace(Context *home, Workspace **out) {
         return true;
     Relation *stored;
     TRY(catalog_find(home, context_relation_of(home, home->node), &stored));
+    bool is_full;
+    TRY(context_is_full_refresh(home, &is_full));
     Context *context = (*out)->context;
-    context->as_incremental =
-        stored && stored->type == RELATION_TABLE && !context_is_full_refresh(home) && !missing_setting(home->node);
+    context->as_incremental = stored && stored->type == RELATION_TABLE && !is_full && !missing_setting(home->node);
     context->as_full_refresh = !context->as_incremental;
     return true;
 }

@@ -25,7 +25,7 @@ bool build_open(Context *context, RelationType type, Build *out) {
     };
     out->target->type = type;
     TRY(relation_check_name(out->target, context->err));
-    TRY(read_sql(context, &out->sql));
+    TRY(read_sql(context, &out->sql) && context_is_full_refresh(context, &out->is_full_refresh));
     return catalog_find(context, out->target, &out->existing);
 }
 
@@ -204,7 +204,7 @@ bool build_run(Context *context, RelationType type, bool (*steps)(Build *build),
     return build_close(&build, build_begin(&build) && steps(&build) && build_commit(&build, true), out);
 }
 
-bool build_is_full_refresh(const Build *build) { return context_is_full_refresh(build->context); }
+bool build_is_full_refresh(const Build *build) { return build->is_full_refresh; }
 
 void build_notice(Build *build, const char *format, ...) {
     Buf text = {build->arena};

@@ -20,7 +20,7 @@ typedef struct Build {
     Str message;        /* the bracket on the node's line; the last change's status unless set */
     Relations scratch;  /* dropped when the build ends, however it ends */
     Reply last_change;  /* fills in whatever `response` and `message` lack */
-    bool committed;
+    bool is_full_refresh, committed;
     bool skips_pre_hooks, skips_post_hooks; /* for all but the first and the last of a model's batches */
 } Build;
 
@@ -71,7 +71,7 @@ MUST_USE bool build_replace_view(Build *build, Str sql);
 /* Fails unless the query's columns are those of the node's contract, if it enforces one. Staging does not check. */
 MUST_USE bool build_check_contract(Build *build, Str sql);
 
-/* --full-refresh, under the node's `full_refresh` config. */
+/* What should_full_refresh() said. */
 bool build_is_full_refresh(const Build *build);
 /* Tells the user something about this node that is no fault. */
 PRINTF_LIKE(2) void build_notice(Build *build, const char *format, ...);

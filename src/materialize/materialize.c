@@ -54,6 +54,8 @@ bool materialization_invoke(Context *context, Str name) {
     if (context->node->is_python && !takes_python(macro, name))
         return fail_as(context->err, ERROR_COMPILATION,
                        "the materialization '%.*s' cannot run Python; use 'table' or 'incremental'", STR_ARG(name));
+    if (macro->native)
+        macros_warn_of_bypassed(context, name);
     Value result;
     return macro_invoke(context, macro, NO_ARGS, &result) && note_relations(context, name, result);
 }
