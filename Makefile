@@ -1,4 +1,4 @@
-# `make` installs what is missing and builds build/drip. README.md lists the other targets.
+# `make` installs what is missing and builds build/drip. docs/install.md and docs/architecture.md list the other targets.
 MAKEFLAGS += --no-print-directory
 PREFIX ?= /usr/local
 ENGINES ?= all
@@ -50,8 +50,9 @@ bench: all test-tools
 	$(PYTHON) -m bench $(BENCH)
 	$(if $(BENCH),,$(PYTHON) -m bench.soak && $(PYTHON) -m bench.federation)
 
+# CMake reads DESTDIR itself.
 install: all
-	cmake --install build --prefix $(DESTDIR)$(PREFIX)
+	cmake --install build --prefix $(PREFIX)
 
 wheel: all test-tools
 	$(PYTHON) -m pip wheel --quiet --wheel-dir dist .

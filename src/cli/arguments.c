@@ -207,7 +207,7 @@ static bool add_project_flag(Dict *flags, const Entry *entry, Error *err) {
     if (!(option->traits & FROM_PROJECT) || !value_is_set(entry->value))
         return true;
     Str text = entry->value.type == TYPE_STR ? entry->value.str : json_text(arena, entry->value);
-    return option_set(flags, option, text, str_format(arena, "flags.%s in dbt_project.yml", option->key), err);
+    return option_set(flags, option, text, str_format(arena, "the project's flag %s", option->key), err);
 }
 
 static bool holds(Arena *arena, Str folder, const char *name) {

@@ -43,7 +43,7 @@ const Subcommand subcommands[COMMAND_COUNT] = {
     [COMMAND_SERVE] = {"docs serve", NULL, "serve", NEEDS_PROJECT_FILE, command_serve, NULL,
         "Serve the project's page on this machine", "drip docs serve --port 8001"},
     [COMMAND_INIT] = {"init", NULL, "init", NEEDS_NOTHING, command_init, NULL,
-        "Start a project in a new folder, or with no name in this one", "drip init shop", "project_name"},
+        "Start a project, or give this one a DuckDB profile", "drip init shop", "project_name"},
     [COMMAND_DEPS] = {"deps", NULL, "deps", NEEDS_PROJECT_FILE, command_deps, NULL,
         "Install the project's packages", "drip deps --upgrade"},
     [COMMAND_SYNC] = {"sync", NULL, "sync", NEEDS_PROJECT_FILE, command_sync, NULL,

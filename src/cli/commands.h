@@ -48,8 +48,6 @@ typedef struct Subcommand {
 extern const Subcommand subcommands[COMMAND_COUNT];
 static inline CommandId command_id(const Subcommand *command) { return (CommandId)(command - subcommands); }
 
-extern const Job job_reconcile;
-
 MUST_USE bool command_reconcile(Invocation *invocation, Error *err);
 MUST_USE bool command_build(Invocation *invocation, Error *err);
 MUST_USE bool command_clone(Invocation *invocation, Error *err);

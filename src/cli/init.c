@@ -1,8 +1,9 @@
-/* `drip init`: copies the starter project out of assets/starter. It never replaces a file. */
+/* `drip init`: copies the starter project out of assets/starter, or only its profile. It never replaces a file. */
 #include "base/embedded.h"
 #include "base/fs.h"
 #include "base/log.h"
 #include "cli/invocation.h"
+#include "value/json.h"
 #include <ctype.h>
 
 #define STARTER S("assets/starter/")
@@ -33,11 +34,32 @@ static bool copy_starter(const Invocation *invocation, Str folder, Str name, Err
     return true;
 }
 
+/* In a project that has no profile yet, as after cloning one. */
+static bool add_profile(Invocation *invocation, Error *err) {
+    Arena *arena = invocation->arena;
+    TRY(invocation_load_project(invocation, err));
+    const Runtime *runtime = invocation->runtime;
+    Str name = str_or(runtime->flags.profile, dict_get_str(runtime->manifest->root->settings, "profile"));
+    if (!name.len)
+        return fail(err, "this is a project already, and names no profile; set `profile` in dbt_project.yml");
+    if (fs_exists(S("profiles.yml")) || invocation_profiles_entry(invocation, name) ||
+        dict_get_bool(flags_of(invocation), "skip_profile_setup", false))
+        return fail(err,
+                    "this is a project already, and drip replaces no profile; give `drip init` a new folder's name");
+    Str starter = embedded_find("assets/starter/profiles.yml");
+    TRY(fs_write(S("profiles.yml"), str_replace(arena, starter, STARTER_NAME, json_text(arena, value_str(name))), err));
+    log_say(LOG_INFO, "ProjectCreated", "Wrote profiles.yml, with the profile '%.*s' on DuckDB. Next: drip build",
+            STR_ARG(name));
+    return true;
+}
+
 bool command_init(Invocation *invocation, Error *err) {
     Arena *arena = invocation->arena;
     Str typed = dict_get_str(flags_of(invocation), "project_name");
     Str folder = path_absolute(arena, str_or(typed, S(".")));
     Str name = as_project_name(arena, path_name(folder));
+    if (!typed.len && fs_exists(S("dbt_project.yml")))
+        return add_profile(invocation, err);
     if (fs_exists(path_join(arena, folder, S("dbt_project.yml"))))
         return fail(err, "%.*s is a project already; give `drip init` the name of a new folder", STR_ARG(folder));
     TRY(copy_starter(invocation, folder, name, err));

@@ -13,6 +13,7 @@
 #include "run/log_file.h"
 #include "run/report.h"
 #include "run/watch.h"
+#include "value/yaml.h"
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -22,6 +23,26 @@ static bool start_runtime(Invocation *invocation, Error *err) {
     TRY(arguments_resolve(&invocation->arguments, NULL, &flags, err));
     invocation->runtime = runtime_new(invocation->arena, flags);
     return logging_configure(invocation, err);
+}
+
+const Dict *invocation_profiles_entry(const Invocation *invocation, Str key) {
+    Arena *arena = invocation->arena;
+    Str path = path_join(arena, invocation->runtime->flags.profiles_dir, S("profiles.yml")), text;
+    Value profiles;
+    Error ignored; /* parse_profile reports it */
+    if (!fs_read_text(arena, path, &text, &ignored) || !yaml_parse(arena, text, path, &profiles, &ignored) ||
+        profiles.type != TYPE_DICT)
+        return NULL;
+    return dict_get_dict(profiles.dict, str_cstr(arena, key));
+}
+
+/* Older projects keep them under `config` in profiles.yml. A profile of that name holds passwords, not flags. */
+static const Dict *find_project_flags(const Invocation *invocation) {
+    const Dict *flags = dict_get_dict(invocation->runtime->manifest->root->settings, "flags");
+    if (flags)
+        return flags;
+    flags = invocation_profiles_entry(invocation, S("config"));
+    return dict_has(flags, "outputs") ? NULL : flags;
 }
 
 bool invocation_load_project(Invocation *invocation, Error *err) {
@@ -34,7 +55,7 @@ bool invocation_load_project(Invocation *invocation, Error *err) {
                     "start one with `drip init`",
                     STR_ARG(folder));
     TRY(parse_project_file(runtime, err));
-    const Dict *project_flags = dict_get_dict(runtime->manifest->root->settings, "flags");
+    const Dict *project_flags = find_project_flags(invocation);
     if (project_flags) {
         TRY(arguments_resolve(&invocation->arguments, project_flags, &runtime->flags, err));
         TRY(logging_configure(invocation, err));

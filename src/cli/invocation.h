@@ -19,6 +19,8 @@ ExitCode invoke(Arena *arena, Strs words);
 
 /* Moves to the project and reads dbt_project.yml, with a fresh runtime under the arguments as they now are. */
 MUST_USE bool invocation_load_project(Invocation *invocation, Error *err);
+/* A mapping at the top of profiles.yml, unrendered; NULL when there is none, or the file cannot be read. */
+const Dict *invocation_profiles_entry(const Invocation *invocation, Str key);
 /* dbt stays where it was started, so that is where the relative paths in a profile or in SQL begin. Once parsing is
  * over, this goes back there if it must. */
 MUST_USE bool invocation_leave_project(Invocation *invocation, Error *err);

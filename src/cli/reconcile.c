@@ -3,20 +3,8 @@
 #include "reconcile/reconcile.h"
 #include "cli/choose.h"
 #include "cli/node_commands.h"
-#include "manifest/select.h"
 #include "run/artifacts.h"
 #include "run/report.h"
-
-static bool reconcile_model(Task *task, Result *result) {
-    (void)result;
-    const Dict *flags = task->context->runtime->flags.all;
-    return reconcile_node(task, (ReconcileOptions){.repair = dict_get_bool(flags, "repair", false),
-                                                   .keep_extra = dict_get_bool(flags, "keep_extra", false)});
-}
-
-/* Each model is compared with what its parents hold now, so repairs go from the top down. */
-const Job job_reconcile = {KIND_BIT(NODE_MODEL), ORDER_BY_PARENTS, reconcile_model, .never_skips = true,
-                           .is_unrepeatable = true};
 
 bool command_reconcile(Invocation *invocation, Error *err) {
     Runtime *runtime = invocation->runtime;

@@ -1,4 +1,4 @@
-/* The jobs of the commands that build or compile nodes. */
+/* The jobs of the commands that build, compile or reconcile nodes. */
 #include "context/catalog.h"
 #include "federate/federate.h"
 #include "manifest/select.h"
@@ -47,6 +47,13 @@ static bool compile_node(Task *task, Result *result) {
     return context_compile(task->context);
 }
 
+static bool reconcile_model(Task *task, Result *result) {
+    (void)result;
+    const Dict *flags = task->context->runtime->flags.all;
+    return reconcile_node(task, (ReconcileOptions){.repair = dict_get_bool(flags, "repair", false),
+                                                   .keep_extra = dict_get_bool(flags, "keep_extra", false)});
+}
+
 const Job job_build = {RELATION_KINDS | TEST_KINDS | UNBUILT_KINDS | KIND_BIT(NODE_FUNCTION),
                        ORDER_BY_PARENTS_AND_TESTS, BUILDS};
 const Job job_run = {KIND_BIT(NODE_MODEL), BUILDS};
@@ -57,3 +64,6 @@ const Job job_clone = {RELATION_KINDS, ORDER_NONE, clone_node, .creates_schemas 
 const Job job_compile = {RELATION_KINDS | KIND_BIT(NODE_TEST) | KIND_BIT(NODE_ANALYSIS) | KIND_BIT(NODE_OPERATION) |
                              KIND_BIT(NODE_FUNCTION),
                          .perform = compile_node, .only_compiles = true};
+/* Each model is compared with what its parents hold now, so repairs go from the top down. */
+const Job job_reconcile = {KIND_BIT(NODE_MODEL), ORDER_BY_PARENTS, reconcile_model, .never_skips = true,
+                           .is_unrepeatable = true};

@@ -156,6 +156,8 @@ static Dict *fields_of(ResultObject *self) {
         EACH (step, *steps.list)
             *step = value_record(self->arena, step->dict);
         dict_set(self->fields, "timing", steps);
+        dict_set(self->fields, "status", jinja_enum_member(str_of(result_status_name(self->result))));
+        dict_set(self->fields, "agate_table", NONE);
         dict_set(self->fields, "node", value_node_record(self->arena, self->result->node));
     }
     return self->fields;
@@ -169,6 +171,7 @@ static bool result_attribute(Call *call, Str name, Value *out) {
 static Value result_data(const Object *object, Arena *arena) {
     ResultObject *self = (ResultObject *)object;
     Dict *data = dict_copy(arena, fields_of(self));
+    dict_set(data, "status", value_cstr(result_status_name(self->result)));
     dict_set(data, "timing", result_timing(arena, self->result));
     dict_set(data, "node", value_with_iso_times(arena, node_to_dict(arena, self->result->node)));
     return value_dict(data);

@@ -26,7 +26,7 @@ struct Run {
     double seconds;
 };
 
-extern const Job job_build, job_run, job_seed, job_snapshot, job_test, job_clone, job_compile;
+extern const Job job_build, job_run, job_seed, job_snapshot, job_test, job_clone, job_compile, job_reconcile;
 
 /* Works on `runtime->selected`, which then all have results. False when the run as a whole could not go on; a node's
  * failure is only in its result. */

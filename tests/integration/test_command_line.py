@@ -209,6 +209,26 @@ def test_zsh_completes_at_the_first_tab(project, loading):
     assert b"typed: drip reconcile --keep-extra" in done.stdout
 
 
+def test_init_gives_a_project_its_missing_profile(project, tmp_path):
+    project.env = {"HOME": str(tmp_path)}
+    project.write("models/orders.sql", "select 1 as id")
+    (project.root / "profiles.yml").unlink()
+    project.write("../.dbt/profiles.yml", "shop: {outputs: {}}")
+    assert "replaces no profile" in project.run("init", exits=2)
+    project.write("../.dbt/profiles.yml", "other: {outputs: {}}")
+    project.run("init")
+    assert "PASS=1" in project.run("build")
+
+
+def test_older_projects_keep_their_flags_in_profiles(project):
+    project.write(
+        "profiles.yml",
+        json.dumps({"config": {"warn_error": True}, "shop": {"outputs": {"default": {"type": "duckdb"}}}}),
+    )
+    project.run("run", exits=2)
+    project.run("run", "--no-warn-error")
+
+
 def test_half_a_command_fails_and_lists_the_rest(project):
     assert "source freshness" in project.run("source", exits=2)
     assert "docs serve" in project.run("docs", "--help")

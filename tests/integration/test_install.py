@@ -26,7 +26,7 @@ def first_ten_minutes(prefix, home):
 
 
 def test_make_install(tmp_path):
-    run("cmake", "--install", REPOSITORY / "build", "--prefix", tmp_path / "prefix")
+    run("make", "-C", REPOSITORY, "--assume-old=all", "install", f"DESTDIR={tmp_path}", "PREFIX=/prefix")
     first_ten_minutes(tmp_path / "prefix", tmp_path / "home")
 
 
