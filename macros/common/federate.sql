@@ -9,11 +9,11 @@
              'is_zoned': 'with time zone' in text}) }}
 {% endmacro %}
 
-{% macro drip_arrivals(columns) %}
+{% macro drip_arrivals(columns, field_prefix='') %}
   {% set arrivals = [] %}
   {% for column in columns %}
     {% set quoted = adapter.quote(column.name) %}
-    {% set arrival = {'name': column.name, 'quoted': quoted, 'value': quoted, 'field': 'c%d' % loop.index, 'compares': true} %}
+    {% set arrival = {'name': column.name, 'quoted': quoted, 'value': quoted, 'field': field_prefix ~ loop.index, 'compares': true} %}
     {% do arrival.update(adapter.dispatch('drip_arrival', 'dbt')(quoted, column.sql_type, drip_type_parts(column.sql_type))) %}
     {% do arrivals.append(arrival) %}
   {% endfor %}
@@ -51,7 +51,7 @@
 
 {# The closing constant keeps a row of one NULL from being a blank line. #}
 {% macro drip_fetch_sql(rows, arrivals, conditions) -%}
-select {% for arrival in arrivals if arrival.is_fetched %}{{ arrival.value }} as drip_{{ arrival.field }}, {% endfor %}0 as drip_end
+select {% for arrival in arrivals if arrival.is_fetched %}{{ arrival.value }} as {{ arrival.field }}, {% endfor %}0 as drip_end
 from {{ rows }}
 {%- if conditions %}
 where {{ conditions | unique | join('\n  or ') }}

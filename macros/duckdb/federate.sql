@@ -57,34 +57,38 @@ from (
 )
 {%- endmacro %}
 
-{% macro drip_arrived_csv(arrivals, path) -%}
-read_csv({{ adapter.literal(path) }}, auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\n',
-  allow_quoted_nulls = false, compression = 'none', hive_partitioning = false, max_line_size = 16777216, buffer_size = 16777216,
+{% macro duckdb__drip_arrived_parquet(path) -%}
+read_parquet({{ adapter.literal(path) }}, hive_partitioning = false)
+{%- endmacro %}
+
+{% macro duckdb__drip_arrived_csv(arrivals, paths, options) -%}
+read_csv([{% for path in paths %}{{ adapter.literal(path) }}{{ ', ' if not loop.last }}{% endfor %}],
+  {{ options }}, hive_partitioning = false,
   columns = {
     {%- for arrival in arrivals if arrival.is_fetched -%}
-      drip_{{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse else arrival.type }}', {% endfor -%}
+      {{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse else arrival.type }}', {% endfor -%}
     drip_end: 'INTEGER'})
 {%- endmacro %}
 
 {# Columns that were not fetched are never read, but must be there to be named. #}
-{% macro duckdb__drip_arrived_rows_sql(arrivals, path, is_parquet) -%}
+{% macro duckdb__drip_arrived_rows_sql(arrivals, file) -%}
 select
   {%- for arrival in arrivals %}
-  cast({{ '%s(drip_%s)' % (arrival.parse or '', arrival.field) if arrival.is_fetched else 'null' }} as {{ arrival.type }}) as {{ adapter.quote(arrival.name) }}
+  cast({{ '%s(%s)' % (arrival.parse or '', arrival.field) if arrival.is_fetched else 'null' }} as {{ arrival.type }}) as {{ adapter.quote(arrival.name) }}
     {{- ',' if not loop.last }}
   {%- endfor %}
-from {{ 'read_parquet(%s, hive_partitioning = false)' % adapter.literal(path) if is_parquet else drip_arrived_csv(arrivals, path) }}
+from {{ file }}
 {%- endmacro %}
 
 {# For each of `unsized`, a row of its most whole digits, digits after the point, and those without closing zeros. #}
-{% macro duckdb__drip_digits_sql(arrivals, unsized, path) -%}
+{% macro duckdb__drip_digits_sql(unsized, file) -%}
 select unnest([
   {%- for arrival in unsized %}
-    {%- set whole, fraction = "split_part(drip_%s, '.', 1)" % arrival.field, "split_part(drip_%s, '.', 2)" % arrival.field %}
+    {%- set whole, fraction = "split_part(%s, '.', 1)" % arrival.field, "split_part(%s, '.', 2)" % arrival.field %}
   {whole: max(strlen(ltrim({{ whole }}, '-0'))), written: max(strlen({{ fraction }})), needed: max(strlen(rtrim({{ fraction }}, '0')))},
   {%- endfor %}
 ], recursive := true)
-from {{ drip_arrived_csv(arrivals, path) }}
+from {{ file }}
 {%- endmacro %}
 
 {% macro duckdb__drip_departing_rows_sql(sql, departures) -%}

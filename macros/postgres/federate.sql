@@ -1,7 +1,13 @@
+{# DuckDB would drop a date's " BC", and cannot read most of the ways in which Postgres may write an interval. #}
 {% macro postgres__drip_arrival(quoted, type, parts) %}
+  {% set date = "case when X < '0001-01-01' then replace(X::text, ' BC', ' (BC)') else X::text end" %}
+  {% set span = "(extract(year from X) * 12 + extract(month from X))::bigint || ' months ' || extract(day from X) || ' days ' ||"
+                " ((extract(hour from X) * 60 + extract(minute from X))::bigint * 60000000"
+                " + extract(microseconds from X)::bigint) || ' microseconds'" %}
   {% set own = {'bytea': {'type': 'BLOB', 'value': "encode(%s, 'hex')" % quoted, 'parse': 'unhex'},
                 'array': {'type': 'JSON', 'value': 'to_json(%s)' % quoted},
-                'interval': {'type': 'INTERVAL'}} %}
+                'date': {'type': 'DATE', 'value': date.replace('X', quoted)},
+                'interval': {'type': 'INTERVAL', 'value': span.replace('X', quoted)}} %}
   {{ return(own.get(parts.name) or default__drip_arrival(quoted, type, parts)) }}
 {% endmacro %}
 

@@ -51,7 +51,7 @@ static bool send_off(Workspace *workspace, Build *build, Str sql, Delivery *out)
     if (departures.type != TYPE_LIST)
         return fail(build->err, "the macro drip_departures must return a list");
     TRY(macro_text(workspace->context, "drip_departing_rows_sql", ARGS(value_str(sql), departures), &query));
-    TRY(session_unload(workspace->context->session, query, out->path, build->err));
+    TRY(workspace_unload_prepared(workspace, query, out->path));
     workspace_close(workspace);
 
     Columns landed = {0};

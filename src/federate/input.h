@@ -29,5 +29,8 @@ MUST_USE bool input_describe(Input *input, bool is_own_table);
 /* Fetches what is demanded, unless `path` holds just that already, and sets `rows_sql`. */
 MUST_USE bool input_fetch(Input *input, const Demand *demand, Context *local);
 
+/* Rewords `err` if it is about one of this input's values. */
+void input_explain_failure(const Input *input, Error *err);
+
 /* Runs a macro's SQL in the context's session. `reply` may be NULL. */
 MUST_USE bool run_macro(Context *context, const char *macro, Args args, Reply *reply);

@@ -129,18 +129,29 @@ bool workspace_accepts(Workspace *workspace, Str sql, bool *out) {
     return ok;
 }
 
+static bool explain_failure(const Workspace *workspace) {
+    EACH (input, workspace->inputs)
+        input_explain_failure(*input, workspace->context->err);
+    return false;
+}
+
 bool workspace_prepare(Workspace *workspace, Str sql, Columns *out) {
     workspace->is_supplying = true;
     bool ok = supply(workspace, sql) && catalog_query_columns(workspace->context, sql, out);
     workspace->is_supplying = false;
-    return ok;
+    return ok || explain_failure(workspace);
 }
 
 bool workspace_run_prepared(Workspace *workspace, const char *macro, Args args) {
     workspace->is_supplying = true;
     bool ok = run_macro(workspace->context, macro, args, NULL);
     workspace->is_supplying = false;
-    return ok;
+    return ok || explain_failure(workspace);
+}
+
+bool workspace_unload_prepared(Workspace *workspace, Str sql, Str path) {
+    return session_unload(workspace->context->session, sql, path, workspace->context->err) ||
+           explain_failure(workspace);
 }
 
 Context *workspace_context(Workspace *workspace) { return workspace->context; }

@@ -27,5 +27,6 @@ void workspace_close(Workspace *workspace);
 MUST_USE bool workspace_accepts(Workspace *workspace, Str sql, bool *out);
 /* Fetches what the query needs, and gives its columns, whose types can depend on the rows. */
 MUST_USE bool workspace_prepare(Workspace *workspace, Str sql, Columns *out);
-/* Runs a macro's statement on the rows that workspace_prepare has fetched. */
+/* Each runs a statement on the rows that workspace_prepare has fetched. */
 MUST_USE bool workspace_run_prepared(Workspace *workspace, const char *macro, Args args);
+MUST_USE bool workspace_unload_prepared(Workspace *workspace, Str sql, Str path);

@@ -356,3 +356,47 @@ def test_a_python_model_on_postgres_keeps_every_digit(linked):
     linked.write("models/copy.py", "def model(dbt, session):\n    return dbt.ref('own')\n")
     linked.run("run")
     assert linked.rows("select third::text from {{ stored('copy') }}") == [("0.33333333333333333333",)]
+
+
+@pytest.mark.engine("postgres")
+def test_postgres_values_that_duckdb_would_misread(linked):
+    columns = "date '0044-03-15 BC' as ides, interval '-1 year +2 days -03:00:00.5' as span, 0.1::float8 + 0.2 as ratio"
+    linked.write("models/own.sql", model(f"select {columns}", "table"))
+    hook = "set intervalstyle = 'sql_standard'; set extra_float_digits = 0"
+    linked.write("models/copy.sql", model("from {{ ref('own') }}", "f_table", pre_hook=hook))
+    linked.run("run")
+    assert linked.rows("select count(*) from {{ stored('own') }} natural join {{ stored('copy') }}") == [("1",)]
+
+
+@pytest.mark.engine("postgres")
+@pytest.mark.parametrize(
+    "columns, complaint",
+    [
+        ("'NaN'::numeric(9, 2) as price", "the column 'price' holds a value"),
+        ("'NaN'::numeric as price", "the column 'price' holds a value"),
+        ('1 as "Id", 2 as id', "cannot tell the columns 'Id' and 'id' apart"),
+    ],
+)
+def test_what_duckdb_cannot_hold_is_named(linked, columns, complaint):
+    linked.write("models/own.sql", model(f"select {columns}", "table"))
+    linked.write("models/copy.sql", model("from {{ ref('own') }}", "f_table", target="origin"))
+    printed = linked.run("run", exits=1)
+    assert complaint in printed
+    assert "while reading own from the output 'dev'" in printed
+
+
+@pytest.mark.engine("postgres")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "select 1 as id, repeat('x', 40000000) as note",
+        r"select id, repeat(E'7,like a row,0\n', 500) as note from generate_series(1, 6000) as id",
+    ],
+    ids=["one-long-row", "lines-like-rows"],
+)
+def test_long_text_arrives_whole(linked, rows):
+    linked.write("models/own.sql", model(rows, "table"))
+    linked.write("models/copy.sql", model("from {{ ref('own') }}", "f_table", target="origin"))
+    linked.run("run")
+    totals = "select count(distinct id), sum(length(note)) from "
+    assert [tuple(map(str, *in_origin(linked, totals + "copy")))] == linked.rows(totals + "{{ stored('own') }}")

@@ -1,10 +1,10 @@
+#include "engine/csv_layout.h"
 #include "engine/duckdb/cache_limit.h"
 #include "engine/duckdb/instance.h"
 #include "engine/duckdb/profile.h"
 #include "engine/duckdb/reply.h"
 #include "engine/sql_scan.h"
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 typedef struct DuckDatabase {
     Database base;
@@ -19,8 +19,6 @@ typedef struct DuckConnection {
     DuckLink *link;
     atomic_bool cancelled; /* DuckDB forgets an interrupt when the script's next statement starts */
 } DuckConnection;
-
-enum { SMALLEST_BUFFER = 1 << 16, LONGEST_ROW = 32 << 20 };
 
 static bool open_database(const Dict *settings, Database **out, Error *err) {
     DuckInstance *instance;
@@ -98,27 +96,18 @@ static bool execute(Connection *base, Request request, Arena *arena, Reply *out,
     return true;
 }
 
-/* The reader allocates its whole buffer at once, which is most of a small file's cost. */
-static int64_t buffer_size_for(const char *path) {
-    struct stat file;
-    bool small = stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size < LONGEST_ROW - SMALLEST_BUFFER;
-    return small ? file.st_size + SMALLEST_BUFFER : LONGEST_ROW;
-}
-
 static bool load(Connection *base, const Load *rows, int64_t *row_count, Error *err) {
     Arena *arena = ((DuckConnection *)base)->arena;
-    long long size = buffer_size_for(str_cstr(arena, rows->path));
+    CsvLayout layout;
+    TRY(csv_layout_of(arena, rows->path, &layout, err));
     Buf sql = {arena};
     buf_format(&sql, "copy %.*s (", STR_ARG(rows->table));
     EACH (field, rows->fields) {
         buf_cstr(&sql, field == rows->fields.items ? "" : ", ");
         buf_quoted(&sql, field->name, '"');
     }
-    buf_format(&sql,
-               ") from %s (format csv, header false, auto_detect false, delimiter ',', quote '\"', escape '\"', "
-               "new_line '\\n', allow_quoted_nulls false, compression 'none', "
-               "max_line_size %lld, buffer_size %lld)",
-               duck_literal(arena, value_str(rows->path)).ptr, size, size);
+    buf_format(&sql, ") from %s (format csv, %s)", duck_literal(arena, value_str(rows->path)).ptr,
+               str_replace(arena, csv_duckdb_options(arena, &layout), S(" = "), S(" ")).ptr);
     Reply reply = {0};
     TRY(execute(base, (Request){buf_str(&sql)}, arena, &reply, err));
     *row_count = reply.rows_affected;

@@ -82,10 +82,22 @@ static bool copy_out(PgConnection *connection, Str sql, FILE *file, Error *err) 
     return pg_finish(connection, NULL, err);
 }
 
-bool pg_copy_out(Connection *base, Str sql, Str path, Error *err) {
+static bool run(PgConnection *connection, Str sql, Error *err) {
+    return pg_send(connection, sql, err) && pg_finish(connection, NULL, err);
+}
+
+/* By default Redshift, and Postgres before 12, round the floats that they write. */
+static bool unload_by(bool (*write)(PgConnection *, Str, FILE *, Error *), PgConnection *connection, Str sql, Str path,
+                      Error *err) {
     FILE *file;
     TRY(csv_create(path, &file, err));
-    return csv_finish(file, path, copy_out((PgConnection *)base, sql, file, err), err);
+    bool ok = run(connection, S("set extra_float_digits = 2"), err) && write(connection, sql, file, err) &&
+              run(connection, S("reset extra_float_digits"), err);
+    return csv_finish(file, path, ok, err);
+}
+
+bool pg_copy_out(Connection *base, Str sql, Str path, Error *err) {
+    return unload_by(copy_out, (PgConnection *)base, sql, path, err);
 }
 
 bool pg_insert_in(Connection *base, const Load *load, int64_t *row_count, Error *err) {
@@ -112,7 +124,5 @@ static bool select_out(PgConnection *connection, Str sql, FILE *file, Error *err
 }
 
 bool pg_select_out(Connection *base, Str sql, Str path, Error *err) {
-    FILE *file;
-    TRY(csv_create(path, &file, err));
-    return csv_finish(file, path, select_out((PgConnection *)base, sql, file, err), err);
+    return unload_by(select_out, (PgConnection *)base, sql, path, err);
 }
