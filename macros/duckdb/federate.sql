@@ -151,9 +151,3 @@ select * exclude (drip_copy) from drip_tied
 anti join drip_stored on drip_copy <= drip_copies
   {%- for value in new %} and {{ value }} is not distinct from drip_stored_{{ loop.index }}{% endfor %}
 {%- endmacro %}
-
-{# The files of a `file` or `s3` output. #}
-{% macro duckdb__drip_file_reader(path, format) -%}
-read_{{ format }}({{ adapter.literal(path) }}, union_by_name = true
-  {{- ', header = true, allow_quoted_nulls = false' if format == 'csv' }}{{ ', sample_size = -1' if format != 'parquet' }})
-{%- endmacro %}

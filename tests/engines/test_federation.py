@@ -273,6 +273,20 @@ def test_files_keep_null_apart_from_empty_text(linked, form):
 
 
 @pytest.mark.engine("duckdb")
+def test_numbers_in_text_files_are_not_rounded(linked):
+    linked.write("lake/prices.csv", "id,plain,exact,huge\n1,0.30000000000000004,12345678901234567.891," + "9" * 40)
+    linked.write("lake/counts.json", '{"id": 1, "big": 12345678901234567890123, "nested": {"a": 1.5}}')
+    tables = "[{name: prices, identifier: prices.csv}, {name: counts, identifier: counts.json}]"
+    linked.write("models/sources.yml", f"sources: [{{name: raw, connection: lake, tables: {tables}}}]")
+    joined = "from {{ source('raw', 'prices') }} join {{ source('raw', 'counts') }} using (id)"
+    linked.write("models/it.sql", model(joined, "f_table", target="origin"))
+    linked.run("run")
+    assert in_origin(linked, "select plain, exact, huge, big, nested.a from it") == [
+        (0.30000000000000004, Decimal("12345678901234567.891"), "9" * 40, 12345678901234567890123, 1.5)
+    ]
+
+
+@pytest.mark.engine("duckdb")
 def test_a_bucket_is_a_source_and_a_target(site, tmp_path):
     folder = tmp_path / "s3/shop/in"
     folder.mkdir(parents=True)
