@@ -226,7 +226,7 @@ static bool make_table(Call *call, Value *out) {
 }
 
 static const Builtin adapter_methods[] = {
-    {"dispatch", dispatch, {{"macro_name", TYPE_STR}, {"macro_namespace", TYPE_STR, OPTIONAL}, OPTION("packages")}},
+    {"dispatch", dispatch, {{"macro_name", TYPE_STR}, OPTION("macro_namespace"), OPTION("packages")}},
     {"quote", quote, {{"identifier"}}},
     {"literal", literal, {{"text"}}},
     {"execute", execute, {{"sql"}, OPTION("auto_begin"), OPTION("fetch"), OPTION("limit")}},

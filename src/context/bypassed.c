@@ -17,6 +17,7 @@ static const struct {
                               "diff_column_data_types get_merge_unique_key_match"},
     {"snapshot", "get_or_create_relation make_temp_relation build_snapshot_staging_table create_columns post_snapshot "
                  "check_time_data_types get_dbt_valid_to_current snapshot_check_all_get_existing_columns "
+                 "snapshot_check_column_exists "
                  "unique_key_fields unique_key_join_on unique_key_is_null unique_key_is_not_null"},
     {"materialized_view", "materialized_view_setup materialized_view_get_build_sql "
                           "materialized_view_execute_build_sql materialized_view_teardown"},

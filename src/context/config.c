@@ -69,12 +69,23 @@ static bool require_from(Call *call, const Dict *settings, Value *out) {
 
 static const Dict *node_meta(const Call *call) { return dict_get_dict(node_config(call), "meta"); }
 
+/* A unit test's `expect` is either rows or a query. */
+static Value expectation(Arena *arena, const Node *test, bool as_query) {
+    Value rows = dict_get(dict_get_dict(test->fields, "expect"), "rows");
+    if (as_query)
+        return rows.type == TYPE_STR ? rows : NONE;
+    return rows.type == TYPE_LIST ? value_deep_copy(arena, rows) : value_list(list_new(arena));
+}
+
+/* Some names are no settings, but what dbt works out for its materializations. */
 static bool config_get(Call *call, Value *out) {
     Context *context = context_of(call);
-    /* No setting, but worked out from snapshot_meta_column_names. */
-    if (context->mode == MODE_EXECUTE && context->node && context->node->kind == NODE_SNAPSHOT &&
-        value_equal(call->args[0], value_cstr("snapshot_table_column_names")))
+    const Node *node = context->mode == MODE_EXECUTE ? context->node : NULL;
+    Str name = text_arg(call, 0);
+    if (node && node->kind == NODE_SNAPSHOT && str_is(name, "snapshot_table_column_names"))
         return macro_call(context, "drip_snapshot_columns", NO_ARGS, out);
+    if (node && node->kind == NODE_UNIT_TEST && (str_is(name, "expected_rows") || str_is(name, "expected_sql")))
+        return value_give(out, expectation(call->arena, node, str_is(name, "expected_sql")));
     return get_from(call, node_config(call), out);
 }
 

@@ -40,7 +40,13 @@ Value this_value(Context *context) {
     if (context->node->kind == NODE_OPERATION)
         return NONE;
     Value replacement = replacement_of(context, context->node);
-    return value_is_set(replacement) ? replacement : value_relation(context_relation_of(context, context->node));
+    if (value_is_set(replacement))
+        return replacement;
+    Relation *relation = context_relation_of(context, context->node);
+    /* A project's own `unit` materialization may build on this name, so it must not be the tested model's. */
+    if (context->node->kind == NODE_UNIT_TEST)
+        relation->identifier = context->node->name;
+    return value_relation(relation);
 }
 
 Value defer_relation_value(Context *context) {

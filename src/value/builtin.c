@@ -44,7 +44,9 @@ static bool check_type(const Builtin *builtin, const Param *param, Call *call, V
     double real;
     if (wanted == TYPE_ANY || wanted == given.type || (wanted == TYPE_LIST && given.type == TYPE_TUPLE))
         return true;
-    if (param->optional && !value_is_set(given))
+    /* A misspelt separator must not pass for an omitted one. */
+    bool is_misspelt = wanted == TYPE_STR && given.type == TYPE_UNDEFINED && argument_given(given);
+    if (param->optional && !value_is_set(given) && !is_misspelt)
         return value_give(argument, given.type == TYPE_NONE ? NONE : UNDEFINED);
     if (wanted == TYPE_BOOL)
         return value_give(argument, value_bool(value_truthy(given)));

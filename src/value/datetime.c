@@ -55,18 +55,25 @@ static bool moment_isocalendar(Call *call, Value *out) {
                                              list_of(call->arena, items, COUNT_OF(items))));
 }
 
-static bool moment_timetuple(Call *call, Value *out) {
+static Value time_tuple(Arena *arena, int64_t micros, int is_dst) {
     static const char *const fields[] = {"tm_year", "tm_mon",  "tm_mday", "tm_hour",  "tm_min",
                                          "tm_sec",  "tm_wday", "tm_yday", "tm_isdst", NULL};
-    const Moment *self = self_of(call);
-    Civil civil = civil_from_micros(self->micros);
-    int64_t day = (self->micros - civil_to_micros((Civil){civil.year, 1, 1})) / MICROS_PER_DAY + 1;
-    int is_dst = self->zone && self->zone->kind != ZONE_FIXED ? self->zone->saving != 0 : -1;
+    Civil civil = civil_from_micros(micros);
+    int64_t day = (micros - civil_to_micros((Civil){civil.year, 1, 1})) / MICROS_PER_DAY + 1;
     Value items[] = {value_int(civil.year),    value_int(civil.month),  value_int(civil.day),
                      value_int(civil.hour),    value_int(civil.minute), value_int(civil.second),
                      value_int(civil.weekday), value_int(day),          value_int(is_dst)};
-    return value_give(
-        out, value_named_tuple(call->arena, "time.struct_time", fields, list_of(call->arena, items, COUNT_OF(items))));
+    return value_named_tuple(arena, "time.struct_time", fields, list_of(arena, items, COUNT_OF(items)));
+}
+
+static bool moment_timetuple(Call *call, Value *out) {
+    const Moment *self = self_of(call);
+    int is_dst = self->zone && self->zone->kind != ZONE_FIXED ? self->zone->saving != 0 : -1;
+    return value_give(out, time_tuple(call->arena, self->micros, is_dst));
+}
+
+static bool datetime_utctimetuple(Call *call, Value *out) {
+    return value_give(out, time_tuple(call->arena, moment_instant(self_of(call)), 0));
 }
 
 static bool moment_utcoffset(Call *call, Value *out) {
@@ -146,6 +153,7 @@ static const Builtin datetime_methods[] = {
     {"replace", moment_replace, {DATE_PARAMS(OPTIONAL), TIME_PARAMS}},
     {"astimezone", datetime_astimezone, {{"tz", TYPE_ANY, OPTIONAL}}},
     {"timestamp", datetime_timestamp},
+    {"utctimetuple", datetime_utctimetuple},
     {"date", datetime_date},
     {"time", datetime_time},
     {"timetz", datetime_timetz},

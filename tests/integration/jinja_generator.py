@@ -39,10 +39,9 @@ FORMS = {
         ¦ <float> | round ¦ <float> | round(<small>) ¦ <float> | round(<small>, 'ceil') ¦ <float> | abs
         ¦ <float> | round(1, 'floor') ¦ <str> | float ¦ <int> | float ¦ - <float> ¦ <float> ** 2""",
     "str": """<any> ~ <any> ¦ <str> + <str> ¦ <str> * <small> ¦ <str> | upper ¦ <any> | lower ¦ <str> | title
-        ¦ <str> | capitalize ¦ <str> | trim ¦ <str> | trim(<str> ~ '') ¦ <str> | replace(<str>, <any>) ¦ <any> | string
+        ¦ <str> | capitalize ¦ <str> | trim ¦ <str> | trim(<str>) ¦ <str> | replace(<str>, <any>) ¦ <any> | string
         ¦ <str> | replace(<str>, <str>, <small>) ¦ <str> | center(<count>) ¦ <str> | indent(<small>, <bool>, <bool>)
-        ¦ <str> | truncate(<count>, <bool>, '.', 1) ¦ <str> | trim | wordwrap(<count>, <bool>) | replace(' \\n', '\\n')
-        ¦ <str> | reverse
+        ¦ <str> | truncate(<count>, <bool>, '.', 1) ¦ <str> | wordwrap(<count>, <bool>) ¦ <str> | reverse
         ¦ <strs> | join(<str>) ¦ <ints> | join ¦ <rows> | join(',', attribute='at.c') ¦ <str>[<small>:<small>]
         ¦ <str>[::<small>] ¦ <str>[<small>] ¦ <str>.strip() ¦ <str>.title() ¦ <str>.zfill(<count>)
         ¦ <str>.join(<strs>) ¦ <str>.rjust(<count>, '*') ¦ '%s=%5d' % (<any>, <int>)
@@ -59,7 +58,7 @@ FORMS = {
         ¦ <ints> | sort(reverse=<bool>) ¦ <ints> | unique | list ¦ <ints> | reverse | list ¦ range(<small>) | list
         ¦ range(<small>, <count>, <small>) | list ¦ <ints> | select('odd') | list ¦ <ints> | reject('>', <int>) | list
         ¦ <strs> | map('length') | list ¦ <rows> | map(attribute='v') | list ¦ <ints> | select | list""",
-    "strs": """[<str>, <str>] ¦ <str>.split() ¦ <str>.split(<str> ~ '') ¦ <str>.rsplit(',', 1) ¦ <str>.splitlines()
+    "strs": """[<str>, <str>] ¦ <str>.split() ¦ <str>.split(<str>) ¦ <str>.rsplit(',', 1) ¦ <str>.splitlines()
         ¦ <str> | list ¦ <strs> | sort(case_sensitive=<bool>) ¦ <strs> | unique | list ¦ <dict>.keys() | list
         ¦ <strs> | map('replace', 'a', <str>) | list
         ¦ <rows> | map(attribute='boss', default='no') | map('string') | list""",

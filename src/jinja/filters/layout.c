@@ -76,27 +76,35 @@ static size_t chunk_end(Str text, size_t start, Wrap wrap) {
 }
 
 /* How many bytes of a `word` too long for any line go on this one, which has `room` left. */
-static size_t long_word_share(Str word, size_t room, bool line_is_empty, Wrap wrap) {
+static size_t long_word_share(Str word, size_t room, Wrap wrap) {
     if (!wrap.break_long_words)
-        return line_is_empty ? word.len : 0;
+        return word.len;
     Str fitting = unicode_slice(word, 0, room);
     size_t hyphen = wrap.break_on_hyphens ? str_find_last(fitting, S("-")) : NOT_FOUND;
     bool after_hyphen = hyphen != NOT_FOUND && unicode_strip(str_take(fitting, hyphen), S("-"), SIDE_LEFT).len;
     return after_hyphen ? hyphen + 1 : fitting.len;
 }
 
-/* The end of the line that starts at `at`. `*chunk` is the end of the chunk that `at` is in, or `at` between two. */
-static size_t line_end(Str text, size_t at, size_t *chunk, Wrap wrap) {
-    for (size_t room = wrap.width; at < text.len; at = *chunk) {
-        if (*chunk <= at)
-            *chunk = chunk_end(text, at, wrap);
-        Str word = str_slice(text, at, *chunk);
+/* The line that starts at `*at`, which moves past it, less its last chunk if that is blank. `*chunk` is the end of the
+ * chunk that `*at` is in, or `*at` between two. */
+static Str take_line(Str text, size_t *at, size_t *chunk, Wrap wrap) {
+    size_t start = *at, last = *at;
+    for (size_t room = wrap.width; *at < text.len; last = *at, *at = *chunk) {
+        if (*chunk <= *at)
+            *chunk = chunk_end(text, *at, wrap);
+        Str word = str_slice(text, *at, *chunk);
         size_t length = unicode_length(unicode_slice(word, 0, wrap.width + 1));
-        if (length > room)
-            return at + (length > wrap.width ? long_word_share(word, room, room == wrap.width, wrap) : 0);
-        room -= length;
+        if (length <= room) {
+            room -= length;
+            continue;
+        }
+        if (length > wrap.width && (wrap.break_long_words || room == wrap.width)) {
+            last = *at;
+            *at += long_word_share(word, room, wrap);
+        }
+        break;
     }
-    return at;
+    return str_slice(text, start, last < *at && is_blank(text.ptr[last]) ? last : *at);
 }
 
 static void wrap_paragraph(Str text, Wrap wrap, List *lines) {
@@ -104,11 +112,9 @@ static void wrap_paragraph(Str text, Wrap wrap, List *lines) {
     for (size_t at = 0, chunk = 0; at < text.len;) {
         while (lines->len > before && at < text.len && is_blank(text.ptr[at]))
             at++;
-        size_t end = line_end(text, at, &chunk, wrap);
-        Str line = unicode_strip(str_slice(text, at, end), S(" \t"), SIDE_RIGHT);
+        Str line = take_line(text, &at, &chunk, wrap);
         if (line.len)
             list_push(lines, value_str(line));
-        at = end;
     }
     if (lines->len == before)
         list_push(lines, value_cstr(""));

@@ -11,12 +11,32 @@ static bool module_item(Call *call, Value key, Value *out) {
     return key.type != TYPE_STR || module_attribute(call, key.str, out);
 }
 
+/* dbt hands each module over as a dict. */
+static bool module_contains(Call *call, Value key, bool *out) {
+    Value member = UNDEFINED;
+    TRY(module_item(call, key, &member));
+    *out = member.type != TYPE_UNDEFINED;
+    return true;
+}
+
+static bool module_get(Call *call, Value *out) {
+    TRY(module_item(call, call->args[0], out));
+    return out->type != TYPE_UNDEFINED || value_give(out, argument_given(call->args[1]) ? call->args[1] : NONE);
+}
+
 static void module_repr(const Object *self, Buf *out) {
     buf_format(out, "<module '%s'>", ((const Module *)self)->name);
 }
 
+static const Builtin module_methods[] = {{"get", module_get, {{"key"}, {"default", TYPE_ANY, OPTIONAL}}}, {0}};
 const ObjectType module_type = {
-    .name = "module", .attribute = module_attribute, .item = module_item, .repr = module_repr};
+    "module",
+    module_methods,
+    .attribute = module_attribute,
+    .item = module_item,
+    .contains = module_contains,
+    .repr = module_repr,
+};
 
 static const Class *class_of(const Call *call) { return (const Class *)call->self.object; }
 

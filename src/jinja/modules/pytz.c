@@ -33,7 +33,8 @@ static const Builtin functions[] = {
 static Value pytz_member(Arena *arena, Str name) {
     if (str_is(name, "utc") || str_is(name, "UTC"))
         return value_zone(&zone_pytz_utc);
-    if (str_is(name, "all_timezones") || str_is(name, "all_timezones_set"))
+    /* The system does not say which names are the common ones, so all count. */
+    if (str_starts_with(name, S("all_timezones")) || str_starts_with(name, S("common_timezones")))
         return value_of_strs(arena, zone_names(arena));
     return UNDEFINED;
 }

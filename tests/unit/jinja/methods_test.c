@@ -10,6 +10,8 @@ static void text_is_searched_by_code_point(void **state) {
                   "['-é-a', ('', '', 'k'), True]");
     assert_prints("['a🙂bc'[::-2], 'a🙂bc'[-3], 'a🙂bc'[1:-1], (1, 2, 3)[5:0:-1]]",
                   "['c🙂', '🙂', '🙂b', (3, 2)]");
+    assert_refused("'a b'.split(misspelt)", "'sep' to be str");
+    assert_prints("['sub' in re, 'system' in re, re.get('escape')('.')]", "[True, False, '\\\\.']");
     assert_refused("'a'.split('')", "separator is empty");
     assert_refused("','.join([1])", "needs texts");
 }

@@ -10,6 +10,7 @@ static void dates_do_arithmetic(void **state) {
                   "[4.8, datetime.timedelta(seconds=12342, microseconds=857142)]");
     assert_prints("[datetime.date(2021, 1, 3).isocalendar(), datetime.date.fromisocalendar(2020, 53, 7)]",
                   "[datetime.IsoCalendarDate(year=2020, week=53, weekday=7), datetime.date(2021, 1, 3)]");
+    assert_prints("datetime.datetime.fromisoformat('2024-01-01T00:30+01:00').utctimetuple()[:4]", "(2023, 12, 31, 23)");
     assert_prints("[datetime.date.min, datetime.time.max, datetime.date(2024, 12, 31).timetuple().tm_yday]",
                   "[datetime.date(1, 1, 1), datetime.time(23, 59, 59, 999999), 366]");
     assert_prints("datetime.datetime.combine(datetime.date(1969, 12, 31), datetime.time(7, 30))",

@@ -1,4 +1,4 @@
-{# Steps that a project's own materializations call. The built-in ones take theirs from materialize/build.h. #}
+{# Building aside and swapping in, for a project's own materializations. The built-in ones use materialize/build.h. #}
 
 {% macro get_create_intermediate_sql(relation, sql) %}
   {{ return(adapter.dispatch('get_create_intermediate_sql', 'dbt')(relation, sql)) }}
