@@ -79,6 +79,7 @@ MUST_USE bool macro_compile(Arena *arena, const Block *block, const Macro **out,
 Value macro_value(Arena *arena, const Macro *macro, void *owner);
 /* A materialization's `supported_languages`; empty when not given. */
 Strs macro_languages(const Macro *macro);
+Strs macro_parameters(Arena *arena, const Macro *macro);
 
 /* A call as written, for finding dependencies without running anything. */
 typedef struct CallSite {

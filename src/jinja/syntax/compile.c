@@ -56,6 +56,13 @@ bool macro_compile(Arena *arena, const Block *block, const Macro **out, Error *e
 
 Strs macro_languages(const Macro *macro) { return macro->languages; }
 
+Strs macro_parameters(Arena *arena, const Macro *macro) {
+    Strs names = {0};
+    EACH (parameter, macro->template.main.parameters)
+        VEC_PUSH(arena, &names, parameter->variable->name.text);
+    return names;
+}
+
 static Value literal_value(Arena *arena, const Expr *expr) {
     if (expr->kind == EXPR_CONSTANT)
         return expr->constant;
