@@ -1,4 +1,5 @@
 /* `drip debug`: tries each thing that a run needs, and says which one is at fault. */
+#include "adapter/engines/files.h"
 #include "base/fs.h"
 #include "base/log.h"
 #include "cli/invocation.h"
@@ -25,24 +26,47 @@ static bool note(Checks *checks, const char *subject, bool ok, const char *verdi
     return false;
 }
 
-static void describe_output(Arena *arena, const Output *output) {
-    log_say(LOG_INFO, "DebugCmdOut", "Output '%.*s':", STR_ARG(output->name));
+static void describe_database(Arena *arena, const Output *output) {
     EACH (entry, *output->target)
         if (value_truthy(entry->value) && !str_is(entry->key.str, "name") && !str_is(entry->key.str, "target_name"))
             log_say(LOG_INFO, "DebugCmdOut", "  %.*s: %.*s", STR_ARG(entry->key.str),
                     STR_ARG(value_text(arena, entry->value)));
 }
 
-/* Each output is closed again, since two may name the same file. */
-static void check_connection(Checks *checks, Output *output) {
+/* The output is closed again, since two may name the same file. */
+static void check_query(Checks *checks, Output *output, Str sql) {
     Arena *arena = arena_new();
-    describe_output(arena, output);
-    Session *session = session_new(arena, output, S("debug"));
     Reply reply;
-    note(checks, "  Connection test:", session_execute(session, (Request){S("select 1 as id")}, &reply, &checks->err),
-         "connection ok");
+    bool ok = session_execute(session_new(arena, output, S("debug")), (Request){sql}, &reply, &checks->err);
+    note(checks, "  Connection test:", ok, "connection ok");
     arena_free(arena);
     output_close(output);
+}
+
+static void check_files(Checks *checks, Output *output, Str root) {
+    log_say(LOG_INFO, "DebugCmdOut", "  files under: %.*s", STR_ARG(root));
+    if (!str_contains(root, S("://"))) {
+        bool exists = fs_exists(root);
+        bool ok = !exists || fs_is_dir(root) || fail(&checks->err, "%.*s is a file, not a folder", STR_ARG(root));
+        note(checks, "  Folder test:", ok, exists ? "found" : "it does not exist yet");
+        return;
+    }
+    Buf sql = {checks->invocation->arena};
+    buf_cstr(&sql, "select 1 from glob(");
+    buf_quoted(&sql, path_join(sql.arena, root, S("*")), '\'');
+    buf_cstr(&sql, ") limit 1");
+    check_query(checks, output, buf_str(&sql));
+}
+
+static void check_connection(Checks *checks, Output *output) {
+    log_say(LOG_INFO, "DebugCmdOut", "Output '%.*s':", STR_ARG(output->name));
+    Str root = dict_get_str(output->settings, FILES_ROOT);
+    if (root.ptr) {
+        check_files(checks, output, root);
+    } else {
+        describe_database(checks->invocation->arena, output);
+        check_query(checks, output, S("select 1 as id"));
+    }
 }
 
 static void check_every_output(Checks *checks, Runtime *runtime) {

@@ -1,8 +1,8 @@
 """Flags, variables, help, and the commands that build nothing."""
 
 import json
-import re
 import os
+import re
 import shutil
 import subprocess
 
@@ -227,6 +227,14 @@ def test_older_projects_keep_their_flags_in_profiles(project):
     )
     project.run("run", exits=2)
     project.run("run", "--no-warn-error")
+
+
+def test_debug_looks_at_an_outputs_folder(project):
+    folders = {name: {"type": "file", "path": name} for name in ["new", "dbt_project.yml"]}
+    project.set_outputs(dev={"type": "duckdb"}, **folders)
+    output = project.run("debug", "--all", exits=1)
+    assert "it does not exist yet" in output
+    assert "dbt_project.yml is a file, not a folder" in output
 
 
 def test_half_a_command_fails_and_lists_the_rest(project):

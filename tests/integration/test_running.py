@@ -130,8 +130,9 @@ def test_warn_error_options(project, options, exits, is_said):
 
 def test_closing_hooks_see_results_and_schemas(project):
     hook = (
-        "{% for r in results %}{{ print([r.node.name, r.status.value, r['failures'], r.timing[1].completed_at.year > 2000, "
-        "r.node.to_dict().unique_id]) }}{% endfor %}{{ print(database_schemas) if execute }}"
+        "{% for r in results %}{{ print([r.node.name, r.status.value, r['failures'], "
+        "r.timing[1].completed_at.year > 2000, r.node.to_dict().unique_id]) }}{% endfor %}"
+        "{{ print(database_schemas) if execute }}"
     )
     project.write("dbt_project.yml", json.dumps({"name": "shop", "profile": "shop", "on-run-end": hook}))
     project.write("models/orders.sql", "select 1 as id")
