@@ -1,6 +1,6 @@
 """Times moving a table from Postgres to DuckDB and back, beside piping COPY between the two engines' own shells.
 
-usage: python -m bench.federation [--rows N] [--runs N] [--memory-limit SIZE]
+usage: python -m bench.federation [--rows N...] [--runs N]
 """
 
 import argparse
@@ -10,9 +10,7 @@ import shlex
 import shutil
 import statistics
 import subprocess
-import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
 from bench import tools
@@ -76,15 +74,14 @@ def median(results: list[Result]) -> Result:
     return Result(statistics.median(each.seconds for each in results), max(each.megabytes for each in results))
 
 
-def report(own: list[list[Result]], shells: list[list[Result]]) -> None:
+def report(rows: int, own: list[list[Result]], shells: list[list[Result]]) -> None:
     def line(title: str, ours: Result, theirs: Result) -> None:
         cells = [f"{each.seconds:.2f} s, {each.megabytes:.0f} MB" for each in (ours, theirs)]
-        print(f"| {title} | {cells[0]} | {cells[1]} | {ours.seconds / theirs.seconds:.2f} |")
+        print(f"| {rows:,} | {title} | {cells[0]} | {cells[1]} | {ours.seconds / theirs.seconds:.2f} |")
 
     def whole(legs: list[Result]) -> Result:
         return Result(sum(leg.seconds for leg in legs), max(leg.megabytes for leg in legs))
 
-    print("| Move | drip | Piped COPY | Ratio |\n| --- | --- | --- | --- |")
     for leg, title in enumerate(["Postgres to DuckDB", "DuckDB to Postgres"]):
         line(title, median([trip[leg] for trip in own]), median([trip[leg] for trip in shells]))
     line("There and back", median([whole(trip) for trip in own]), median([whole(trip) for trip in shells]))
@@ -92,9 +89,8 @@ def report(own: list[list[Result]], shells: list[list[Result]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=5_000_000)
+    parser.add_argument("--rows", type=int, nargs="+", default=[5_000_000, 20_000_000])
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--memory-limit", help="of the DuckDB file, for both sides; it bounds the cache of its pages")
     parser.add_argument("--drip", type=Path, default=tools.REPOSITORY / "build/drip")
     parser.add_argument("--folder", type=Path, default=tools.REPOSITORY / "build/bench")
     options = parser.parse_args()
@@ -105,26 +101,25 @@ def main() -> None:
     os.environ["PGSSLMODE"] = "disable"  # so that neither side pays for encryption
     drip = tools.Tool("drip", [str(options.drip.absolute())])
     bash = tools.Tool("shells", ["bash", "-o", "pipefail", "-c"])
-    sys.path[:0] = [str(tools.REPOSITORY / "tests"), str(tools.REPOSITORY / "tests/engines")]
-    postgres = import_module("servers.postgres")
+    postgres = tools.postgres_server()
     with postgres.serve(root.parent) as output:
-        settings = {"memory_limit": options.memory_limit} if options.memory_limit else {}
-        file = {"type": "duckdb", "path": "db.duckdb", "settings": settings}
+        file = {"type": "duckdb", "path": "db.duckdb"}
         outputs = {"duckdb": file, "postgres": output | {"schema": "public"}}
         profile = json.dumps({"shop": {"target": "duckdb", "outputs": outputs}})
         for name, text in (FILES | {"profiles.yml": profile}).items():
             (root / name).write_text(text)
         psql = shlex.join(map(str, postgres.psql(output)))
         duckdb = shlex.join([str(tools.DEPS / "engines/bin/duckdb"), "db.duckdb", "-list", "-noheader"])
-        duckdb += "".join(" -cmd " + shlex.quote(f"set {name} = '{value}'") for name, value in settings.items())
-        answer(psql, "create table orders as " + ROWS.format(rows=options.rows), root)
-        answer(psql, "vacuum freeze orders", root)
         pipes = piped(psql, duckdb)
-        own, shells = [], []
-        for _ in range(options.runs):
-            own.append(round_trip(lambda leg: timed(drip, ["run", "--select", leg], root), psql, duckdb, root))
-            shells.append(round_trip(lambda leg: timed(bash, [pipes[leg]], root), psql, duckdb, root))
-    report(own, shells)
+        print("| Rows | Move | drip | Piped COPY | Times as long |\n| --- | --- | --- | --- | --- |")
+        for rows in options.rows:
+            answer(psql, "drop table if exists orders; create table orders as " + ROWS.format(rows=rows), root)
+            answer(psql, "vacuum freeze orders", root)
+            own, shells = [], []
+            for _ in range(options.runs):
+                own.append(round_trip(lambda leg: timed(drip, ["run", "--select", leg], root), psql, duckdb, root))
+                shells.append(round_trip(lambda leg: timed(bash, [pipes[leg]], root), psql, duckdb, root))
+            report(rows, own, shells)
 
 
 main()

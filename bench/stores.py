@@ -2,16 +2,14 @@
 
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
 import duckdb
 
-from bench.tools import REPOSITORY
+from bench.tools import postgres_server
 from bench.workload import PROFILE, Workload
 
 
@@ -86,8 +84,7 @@ def open_store(workload: Workload, folder: Path) -> Iterator[Store]:
     if workload.engine == "duckdb":
         yield DuckDBFile(folder, workload.load)
         return
-    sys.path[:0] = [str(REPOSITORY / "tests"), str(REPOSITORY / "tests/engines")]
-    postgres = import_module("servers.postgres")
+    postgres = postgres_server()
     with postgres.serve(folder) as output:
         output.pop("home")
         yield PostgresServer(output, postgres.programs() / "psql", workload.load)

@@ -4,7 +4,9 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 DEPS = REPOSITORY / ".deps"
@@ -58,3 +60,9 @@ def sqlmesh() -> Tool:
 
 
 PEERS: dict[str, Callable[[], Tool]] = {"dbt": dbt, "dbt2": dbt2, "sqlmesh": sqlmesh}
+
+
+def postgres_server() -> ModuleType:
+    """The tests' module that installs and starts Postgres."""
+    sys.path[:0] = [str(REPOSITORY / "tests"), str(REPOSITORY / "tests/engines")]
+    return import_module("servers.postgres")

@@ -1,4 +1,5 @@
 #include "federate/demand.h"
+#include "engine/duckdb/duckdb.h"
 #include "value/datetime.h"
 #include <stdlib.h>
 
@@ -22,20 +23,10 @@ static Dict *as_dict(Value value) { return value.type == TYPE_DICT ? value.dict 
 
 /* `units` is a number, or the two halves of one of 128 bits. */
 static Str decimal_text(Arena *arena, Value units, int64_t scale) {
-    __extension__ __int128 number = units.integer;
-    if (units.type == TYPE_DICT) {
-        number = dict_get_int(units.dict, "upper", 0);
-        number = number * ((uint64_t)1 << 32) * ((uint64_t)1 << 32) +
-                 strtoull(str_cstr(arena, value_text(arena, dict_get(units.dict, "lower"))), NULL, 10);
-    }
-    char digits[48], *start = digits + sizeof digits;
-    bool is_negative = number < 0;
-    for (int64_t place = 0; number || place <= scale; place++, number /= 10) {
-        if (place && place == scale)
-            *--start = '.';
-        *--start = (char)('0' + abs((int)(number % 10)));
-    }
-    return str_format(arena, "%s%.*s", is_negative ? "-" : "", (int)(digits + sizeof digits - start), start);
+    if (units.type != TYPE_DICT)
+        return duckdb_decimal_text(arena, units.integer < 0 ? -1 : 0, (uint64_t)units.integer, (int)scale);
+    uint64_t lower = strtoull(str_cstr(arena, value_text(arena, dict_get(units.dict, "lower"))), NULL, 10);
+    return duckdb_decimal_text(arena, dict_get_int(units.dict, "upper", 0), lower, (int)scale);
 }
 
 static Value moment(Arena *arena, Str type, int64_t count) {

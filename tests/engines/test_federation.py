@@ -209,6 +209,7 @@ def test_settings_that_cannot_work_say_so(linked):
 
 QUERIES = [
     "select count(*) from {0}",
+    "select id from {0} where price between -2.5 and 0.25 and wide > -1000000000000000000000.5",
     "select a.id from {0} a join {0} b on a.id = b.n + 1 where a.id < 5 and b.label = 'k1'",
     "select id from {0} where id < 3 union all select n from {0} where id > 17",
     "select * from (select id, row_number() over (order by id) as place from {0}) where id > 15",
@@ -228,7 +229,7 @@ def test_fetching_less_changes_no_answer(linked):
     in_origin(
         linked,
         "create table events as select id, nullif(id % 6, 0) as n, 'k' || nullif(id % 4, 0) as label"
-        " from range(20) rows(id)",
+        ", (id / 4 - 3)::decimal(9, 2) as price, (id - 5) * 500000000000000000000.0 as wide from range(20) rows(id)",
     )
     for number, query in enumerate(QUERIES):
         linked.write(f"models/answer_{number}.sql", model(query.format(EVENTS), "f_table", target="origin"))

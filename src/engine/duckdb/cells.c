@@ -1,4 +1,5 @@
 #include "engine/duckdb/cells.h"
+#include "engine/duckdb/duckdb.h"
 #include "value/datetime.h"
 #include "value/number.h"
 
@@ -68,8 +69,7 @@ static Wide integer_at(const Reader *reader, DuckTypeId id, size_t row) {
     }
 }
 
-/* An integer when `scale` is negative, else a decimal. */
-static Value number_of(Arena *arena, bool negative, UnsignedWide magnitude, int scale) {
+static Str digits_of(Arena *arena, bool negative, UnsignedWide magnitude, int scale) {
     char digits[48], *end = digits + sizeof digits, *start = end;
     for (int place = 0; magnitude || place <= scale || !place; place++, magnitude /= 10) {
         if (place && place == scale)
@@ -78,7 +78,17 @@ static Value number_of(Arena *arena, bool negative, UnsignedWide magnitude, int 
     }
     if (negative)
         *--start = '-';
-    Str text = {start, (size_t)(end - start)};
+    return str_copy(arena, (Str){start, (size_t)(end - start)});
+}
+
+Str duckdb_decimal_text(Arena *arena, int64_t upper, uint64_t lower, int scale) {
+    UnsignedWide bits = (UnsignedWide)upper << 64 | lower;
+    return digits_of(arena, upper < 0, upper < 0 ? -bits : bits, scale);
+}
+
+/* An integer when `scale` is negative, else a decimal. */
+static Value number_of(Arena *arena, bool negative, UnsignedWide magnitude, int scale) {
+    Str text = digits_of(arena, negative, magnitude, scale);
     Value number;
     return (scale < 0 ? integer_parse(arena, text, 10, &number) : decimal_parse(arena, text, &number)) ? number : NONE;
 }

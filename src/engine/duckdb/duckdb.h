@@ -14,3 +14,5 @@ bool duckdb_is_motherduck(Str path);
 bool duckdb_is_ducklake(Str path);
 /* The name under which DuckDB attaches this path. */
 Str duckdb_database_name(Arena *arena, Str path);
+/* A decimal that DuckDB holds as the two halves of a 128-bit integer. */
+Str duckdb_decimal_text(Arena *arena, int64_t upper, uint64_t lower, int scale);
