@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import linecache
+import os
 import re
 import sys
 import tokenize
@@ -78,6 +79,18 @@ class Dbt:
         return self._session.sql(self._inputs[call])
 
 
+def apply_profile(session: DuckDBPyConnection) -> None:
+    """This DuckDB may lack an extension that drip's has. Its error is left out, since it may quote a password."""
+    import duckdb
+
+    for field, statement in json.loads(os.environ.pop("DRIP_SESSION_SETUP")):
+        try:
+            session.execute(statement)
+        except duckdb.Error:
+            if field != "config_options":  # some of which can be set only as a database opens
+                print(f"Python's DuckDB {duckdb.__version__} refused one of the profile's `{field}`")
+
+
 def open_session(job: dict[str, Any]) -> DuckDBPyConnection:
     """An in-memory database in which each input is a view under its real name."""
     try:
@@ -94,6 +107,7 @@ def open_session(job: dict[str, Any]) -> DuckDBPyConnection:
     for given in job["inputs"]:
         session.execute(f"create or replace view {'.'.join(map(quoted, given['name']))} as {given['sql']}")
     session.execute(f"use {quoted(job['this'][0])}")
+    apply_profile(session)
     return session
 
 

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/log.h"
 #include "base/process.h"
+#include "engine/duckdb/profile.h"
 #include "materialize/natives.h"
 #include "materialize/work_folder.h"
 #include "value/json.h"
@@ -131,13 +132,39 @@ static Str interpreter(Arena *arena) {
                   in_environment ? path_join(arena, folder, S("python3")) : S("python3"));
 }
 
+static void add_step(List *steps, const char *field, Str sql) {
+    list_push(steps, value_list(list_of(steps->arena, (Value[]){value_cstr(field), value_str(sql)}, 2)));
+}
+
+static void add_settings(List *steps, const Dict *profile, const char *field) {
+    const Dict *settings = dict_get_dict(profile, field);
+    for (size_t i = 0; settings && i < settings->len; i++)
+        add_step(steps, field, duck_setting_sql(steps->arena, &settings->items[i]));
+}
+
+/* The statements that make `session` like the profile's connections. They hold credentials, so they go in no file. */
+static Str setup_variable(const Job *job) {
+    const Dict *profile = job->context->output->settings;
+    const List *extensions = dict_get_list(profile, "extensions"), *secrets = dict_get_list(profile, "secrets");
+    List *steps = list_new(job->arena);
+    add_settings(steps, profile, "config_options");
+    for (size_t i = 0; extensions && i < extensions->len; i++)
+        add_step(steps, "extensions", duck_load_sql(job->arena, extensions->items[i]));
+    for (size_t i = 0; secrets && i < secrets->len; i++)
+        add_step(steps, "secrets", duck_secret_sql(job->arena, secrets->items[i].dict, i));
+    add_settings(steps, profile, "settings");
+    return str_concat(job->arena, S("DRIP_SESSION_SETUP="), json_text(job->arena, value_list(steps)));
+}
+
 static bool run_child(Job *job, Dict **report) {
     Error *err = job->context->err;
     Str arguments[] = {interpreter(job->arena), file_in(job, "run_python_model.py"), file_in(job, "job.json")};
     TRY(fs_write(arguments[1], embedded_find("assets/run_python_model.py"), err));
     TRY(fs_write(arguments[2], json_text(job->arena, value_dict(job->fields)), err));
     Finished finished;
-    if (!process_run(job->arena, (Command){{arguments, COUNT_OF(arguments)}}, &finished, err))
+    Str setup = setup_variable(job);
+    Command command = {{arguments, COUNT_OF(arguments)}, .environment = {&setup, 1}};
+    if (!process_run(job->arena, command, &finished, err))
         return fail(err, "%s\nA Python model needs Python 3 with the duckdb package; set DRIP_PYTHON to choose one",
                     err->message);
     Str printed = str_trim(finished.output), path = file_in(job, "report.json"), text;
