@@ -1,4 +1,3 @@
-#include "base/log.h"
 #include "base/suggest.h"
 #include "context/results.h"
 #include "context/table.h"
@@ -98,6 +97,7 @@ static bool makes_relation(const Context *context) {
 }
 
 static bool prepare(Context *context) {
+    TRY(macro_call(context, "drip_start_node", NO_ARGS, NULL));
     work_folders_sweep(context->arena, context->runtime);
     return !makes_relation(context) ||
            (catalog_ensure_schema(context, context_relation_of(context, context->node)) && scratch_recover(context));
@@ -109,30 +109,34 @@ static Str materialization_of(const Node *node) {
     return node->kind == NODE_FUNCTION ? S("function") : node_materialization(node);
 }
 
-/* dbt 1.12 builds more for these settings, and leaving it out must not be silent. */
-static bool warn_of_unbuilt_parts(const Context *context) {
-    const Node *node = context->node;
-    Value pointer = dict_get(node->config, "latest_version_pointer");
-    bool wants_pointer =
-        pointer.type == TYPE_DICT ? dict_get_bool(pointer.dict, "enabled", false) : value_truthy(pointer);
-    const char *unbuilt = value_truthy(dict_get(node->fields, "overloads")) ? "overloads"
-                          : wants_pointer && value_is_set(node->version)    ? "latest_version_pointer"
-                                                                            : NULL;
-    return !unbuilt ||
-           log_warning(context->err, "JinjaLogWarning", "%.*s: `%s` is not supported, so nothing is built for it",
-                       STR_ARG(node->name), unbuilt);
+static bool build_companion(const Context *owner, Node *companion) {
+    Context *context = context_fork(owner->arena, owner);
+    context->node = companion;
+    return claim(context) && scratch_recover(context) && compile(context) &&
+           materialization_invoke(context, materialization_of(companion));
+}
+
+static bool build_alone(Task *task) {
+    Context *context = task->context;
+    if (node_is_microbatch(context->node))
+        return microbatch_run(task);
+    Str name = str_or(task->built_by, materialization_of(context->node));
+    return claim(context) && (task->built_by.len || compile(context)) && materialization_invoke(context, name) &&
+           read_outcome(task, name);
 }
 
 static bool build_node(Task *task) {
     Context *context = task->context;
-    if (node_is_ephemeral(context->node))
+    const Node *node = context->node;
+    if (node_is_ephemeral(node))
         return context_compile(context);
-    Str name = str_or(task->built_by, materialization_of(context->node));
-    TRY(warn_of_unbuilt_parts(context) && prepare(context));
-    if (node_is_microbatch(context->node))
-        return microbatch_run(task);
-    return claim(context) && (task->built_by.len || compile(context)) && materialization_invoke(context, name) &&
-           read_outcome(task, name);
+    if (node->kind == NODE_FUNCTION && node->companions.len && !context->output->dialect->overloads_functions)
+        return fail(context->err, "on %s each of these `overloads` would replace the last; give each its own name",
+                    context->output->dialect->title);
+    TRY(prepare(context) && build_alone(task));
+    for (size_t i = 0; i < node->companions.len && task->outcome.status == STATUS_SUCCESS; i++)
+        TRY(build_companion(context, node->companions.items[i]));
+    return true;
 }
 
 static bool clone_node(Task *task) {
