@@ -44,6 +44,16 @@
     {{ return(sql_convert_columns_in_relation(described.select(described.column_names[:2]) if described else [])) }}
 {% endmacro %}
 
+{% macro duckdb__drip_view_sql(relation) %}
+    {% set query -%}
+        select sql from duckdb_views()
+        where {{ duckdb_names_match('database_name', relation.database) }}
+            and {{ duckdb_names_match('schema_name', relation.schema) }}
+            and {{ duckdb_names_match('view_name', relation.identifier) }}
+    {%- endset %}
+    {{ return(run_query(query).columns[0].values() | join) }}
+{% endmacro %}
+
 {# Temporary tables live in a catalog of their own. #}
 {% macro duckdb__make_temp_relation(base_relation, suffix) %}
     {% set name = base_relation.identifier ~ suffix ~ py_current_timestring() %}

@@ -94,7 +94,7 @@ static bool run_hooks(Build *build, const char *which, bool inside_transaction) 
 static bool send_sql_header(Build *build) {
     Context *context = build->context;
     if (!build->dialect->temporary_tables || !dict_get_str(build->config, "sql_header").len ||
-        macro_is_overridden(context, build->target->type == RELATION_VIEW ? "create_view_as" : "create_table_as"))
+        build_has_own_create(build))
         return true;
     return build_tidy(build, take_sql_header(context));
 }
@@ -203,8 +203,6 @@ bool build_run(Context *context, RelationType type, bool (*steps)(Build *build),
     TRY(build_open(context, type, &build));
     return build_close(&build, build_begin(&build) && steps(&build) && build_commit(&build, true), out);
 }
-
-bool build_is_full_refresh(const Build *build) { return build->is_full_refresh; }
 
 void build_notice(Build *build, const char *format, ...) {
     Buf text = {build->arena};

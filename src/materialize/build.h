@@ -12,15 +12,16 @@ typedef struct Build {
     const Dialect *dialect;
     Node *node;
     Dict *config;
-    Relation *target;   /* typed as it will be */
-    Relation *existing; /* NULL on a first build */
-    Str sql;            /* the compiled query; empty for a seed. A Python model has one only after build_begin */
-    Buf script;         /* the statements that changed something, for target/run */
-    Dict *response;     /* becomes `adapter_response` */
-    Str message;        /* the bracket on the node's line; the last change's status unless set */
-    Relations scratch;  /* dropped when the build ends, however it ends */
-    Reply last_change;  /* fills in whatever `response` and `message` lack */
-    bool is_full_refresh, committed;
+    Relation *target;     /* typed as it will be */
+    Relation *existing;   /* NULL on a first build */
+    Str sql;              /* the compiled query; empty for a seed. A Python model has one only after build_begin */
+    Buf script;           /* the statements that changed something, for target/run */
+    Dict *response;       /* becomes `adapter_response` */
+    Str message;          /* the bracket on the node's line; the last change's status unless set */
+    Relations scratch;    /* dropped when the build ends, however it ends */
+    Reply last_change;    /* fills in whatever `response` and `message` lack */
+    bool is_full_refresh; /* what should_full_refresh() said */
+    bool committed;
     bool skips_pre_hooks, skips_post_hooks; /* for all but the first and the last of a model's batches */
 } Build;
 
@@ -61,6 +62,8 @@ MUST_USE bool build_aside(Build *build, Relation **out);
  * table while a failure can still bring the old one back. */
 typedef bool (*TableCheck)(Build *build, Relation *table, void *data);
 MUST_USE bool build_replace_table(Build *build, Str sql, TableCheck check, void *data);
+/* True when the project has its own macro for creating a relation of the target's type. */
+bool build_has_own_create(const Build *build);
 /* Creates `table` from the query's rows, honouring the contract. */
 MUST_USE bool build_create_table(Build *build, Relation *table, Str sql);
 /* The same replacement for a table that takes several statements to make: `make` creates and fills `table`. */
@@ -71,7 +74,5 @@ MUST_USE bool build_replace_view(Build *build, Str sql);
 /* Fails unless the query's columns are those of the node's contract, if it enforces one. Staging does not check. */
 MUST_USE bool build_check_contract(Build *build, Str sql);
 
-/* What should_full_refresh() said. */
-bool build_is_full_refresh(const Build *build);
 /* Tells the user something about this node that is no fault. */
 PRINTF_LIKE(2) void build_notice(Build *build, const char *format, ...);

@@ -32,6 +32,8 @@ static bool store_failures(Context *context, Str *sql, Value *out) {
         (type == RELATION_VIEW ? build_replace_view(&build, *sql) : build_replace_table(&build, *sql, NULL, NULL)) &&
         build_commit(&build, true);
     TRY(build_close(&build, ok, out));
+    /* The parser names it only when the test's own config asks for storing. */
+    context->node->relation_name = str_copy(context->runtime->arena, relation_render(context->arena, build.target));
     return macro_text(context, "drip_select_all", ARGS(value_relation(build.target)), sql);
 }
 

@@ -66,7 +66,7 @@ static bool update_materialized_view(Build *build) {
 static bool materialized_view(Call *call, Value *out) {
     Build build;
     TRY(build_open(context_of(call), RELATION_MATERIALIZED_VIEW, &build));
-    bool rebuilds = !build.existing || build.existing->type != build.target->type || build_is_full_refresh(&build);
+    bool rebuilds = !build.existing || build.existing->type != build.target->type || build.is_full_refresh;
     bool ok = build_begin(&build) && (rebuilds ? make_view(&build) : update_materialized_view(&build)) &&
               build_commit(&build, rebuilds);
     return build_close(&build, ok, out);

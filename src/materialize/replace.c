@@ -38,13 +38,18 @@ static bool build_swap_in(Build *build, Relation *aside) {
     return after_replace(build, kept);
 }
 
+bool build_has_own_create(const Build *build) {
+    bool is_view = build->target->type == RELATION_VIEW;
+    return macro_is_overridden(build->context, is_view ? "create_view_as" : "create_table_as") ||
+           macro_is_overridden(build->context, is_view ? "get_create_view_as_sql" : "get_create_table_as_sql");
+}
+
 /* Whether the table can be made under its own name. `in_steps`: something may still fail once it exists. */
 static bool can_make_in_place(Build *build, bool in_steps, bool *out) {
     const Dialect *dialect = build->dialect;
     *out = !build->existing && dialect->transactional_ddl;
     if (*out || dialect->replacement != REPLACE_IN_PLACE || (in_steps && !dialect->transactional_ddl) ||
-        (build->existing && build->existing->type != RELATION_TABLE) ||
-        macro_is_overridden(build->context, "create_table_as"))
+        (build->existing && build->existing->type != RELATION_TABLE) || build_has_own_create(build))
         return true;
     Value answer;
     TRY(macro_call(build->context, "drip_can_replace", ARGS(build->existing ? value_relation(build->existing) : NONE),
@@ -69,8 +74,8 @@ bool build_replace_table_by(Build *build, TableMaker make, void *data) {
 }
 
 bool build_create_table(Build *build, Relation *table, Str sql) {
-    return build_change_by(build, "create_table_as", ARGS(value_bool(false), value_relation(table), value_str(sql)),
-                           NULL);
+    return build_change_by(build, "get_create_table_as_sql",
+                           ARGS(value_bool(false), value_relation(table), value_str(sql)), NULL);
 }
 
 typedef struct CheckedQuery {
@@ -91,9 +96,7 @@ bool build_replace_table(Build *build, Str sql, TableCheck check, void *data) {
 static bool view_replaces_itself(Build *build) {
     const Dialect *dialect = build->dialect;
     return build->existing->type == RELATION_VIEW && build->target->type == RELATION_VIEW &&
-           (dialect->replacement == REPLACE_IN_PLACE || !dialect->transactional_ddl) &&
-           !macro_is_overridden(build->context, "create_view_as") &&
-           !macro_is_overridden(build->context, "get_create_view_as_sql");
+           (dialect->replacement == REPLACE_IN_PLACE || !dialect->transactional_ddl) && !build_has_own_create(build);
 }
 
 /* Where the drop cannot be undone, the engine first shows that it accepts the query. */

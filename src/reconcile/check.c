@@ -47,6 +47,8 @@ static bool compare(Check *check) {
     bool again;
     TRY(compare_once(check) && refine_volatile_columns(check, &again));
     TRY(!again || compare_once(check));
+    TRY(refine_key(check, &again));
+    TRY(!again || compare_once(check));
     TRY(refine_scope(check, &again));
     return !again || compare_once(check);
 }
@@ -92,6 +94,7 @@ bool check_model(Context *context, Check *check) {
         check->options.keep_extra = true;
     Str built_from = dict_get_str(state_latest(context, "full"), "sql");
     check->built_from_other_sql = built_from.len && !str_eq(built_from, template_checksum(build->arena, build->node));
+    check->hooks = hook_effects(build->arena, build->node, build->dialect);
     check->report = dict_new(build->arena);
     dict_set(check->report, "unique_id", value_str(build->node->unique_id));
     dict_set(check->report, "name", value_str(build->node->name));

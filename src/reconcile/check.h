@@ -3,6 +3,7 @@
 #include "federate/federate.h"
 #include "materialize/incremental/counts.h"
 #include "materialize/incremental/plan.h"
+#include "reconcile/hooks.h"
 #include "reconcile/reconcile.h"
 #include "reconcile/settings.h"
 
@@ -17,6 +18,7 @@ typedef struct Check {
     bool is_unasked; /* it follows a run, so only missing and stale rows are faults */
 
     bool built_from_other_sql;
+    HookEffects hooks;
 
     /* expected.c */
     Str skip_reason;
@@ -39,6 +41,9 @@ typedef struct Check {
     int64_t faults[FAULT_COUNT];
     int64_t repeated_keys; /* that are stored at most once, and that the full query has several rows for */
 
+    /* refine.c */
+    Strs declared_key; /* from the tests or constraints of a model whose strategy has none */
+
     Dict *report; /* as reconcile.json has it */
 } Check;
 
@@ -57,8 +62,10 @@ MUST_USE bool sides_describe(Check *check);
 MUST_USE bool compare_sides(Check *check);
 /* Whether some key that is not NULL has several of `rows`. Never so for a merge. */
 MUST_USE bool compare_has_groups(Check *check, Value rows, bool *out);
-/* Adds to `volatile_names` the columns that the comparison has shown to hold the clock. */
+/* Adds to `volatile_names` the columns that a closer look shows to be so. */
 MUST_USE bool refine_volatile_columns(Check *check, bool *found);
+/* Sets `declared_key`, if it would pair rows and is unique on both sides. */
+MUST_USE bool refine_key(Check *check, bool *found);
 /* Takes into `scope` the twins that lie outside `where`. */
 MUST_USE bool refine_scope(Check *check, bool *widened);
 /* Adds sample keys, the days affected, lateness and the likely causes to the report. */

@@ -6,6 +6,20 @@
 
 enum { BUCKETS = 65536, MOST_BUCKETS_LISTED = 10000, MOST_ROWS_BY_VALUE = 100000 };
 
+static void report_sizes(Check *check, int64_t expected, int64_t stored) {
+    dict_set(check->report, "rows_expected", value_int(expected));
+    dict_set(check->report, "rows_stored", value_int(stored));
+}
+
+static bool compare_totals(Check *check, bool *are_equal) {
+    Reply reply;
+    TRY(build_ask(&check->build, "drip_totals_sql", ARGS(value_dict(check->comparison)), &reply));
+    int64_t rows = reply_int(&reply, 0, 0);
+    *are_equal = reply.row_count == 2 && rows == reply_int(&reply, 1, 0) && value_equal(reply.cells[1], reply.cells[3]);
+    report_sizes(check, rows, rows);
+    return true;
+}
+
 /* `suspects` picks out the rows of the buckets that differ; NO_STR when none does. */
 static bool compare_buckets(Check *check, Str identity_hash, Str *suspects, int64_t *suspect_rows) {
     Build *build = &check->build;
@@ -22,8 +36,7 @@ static bool compare_buckets(Check *check, Str identity_hash, Str *suspects, int6
         buf_format(&list, "%s%lld", list.len ? ", " : "", (long long)reply_int(&reply, row, 0));
         *suspect_rows += reply_int(&reply, row, 1) + reply_int(&reply, row, 2);
     }
-    dict_set(check->report, "rows_expected", value_int(expected));
-    dict_set(check->report, "rows_stored", value_int(stored));
+    report_sizes(check, expected, stored);
     *suspects = list.len ? str_format(build->arena, "%s in (%s)", bucket.ptr, buf_str(&list).ptr) : NO_STR;
     if (reply.row_count > MOST_BUCKETS_LISTED) {
         *suspects = S("1 = 1");
@@ -100,16 +113,28 @@ static bool key_names_groups(Check *check, bool *out) {
     return !check->faults[FAULT_DUPLICATED] || !check->key_is_unique || compare_has_groups(check, check->expected, out);
 }
 
+/* After a run the sides are nearly always equal, and their totals show that at a third of the cost of the buckets. */
+static bool find_suspects(Check *check, Str *suspects) {
+    Str identity_hash;
+    int64_t suspect_rows = 0;
+    bool are_equal = false;
+    *suspects = NO_STR;
+    if (check->is_unasked)
+        TRY(compare_totals(check, &are_equal));
+    if (are_equal)
+        return true;
+    TRY(macro_text(check->build.context, "drip_row_hash", ARGS(dict_get(check->comparison, "identity")),
+                   &identity_hash));
+    TRY(compare_buckets(check, identity_hash, suspects, &suspect_rows));
+    return suspect_rows <= MOST_ROWS_BY_VALUE || narrow_to_identities(check, identity_hash, suspects);
+}
+
 bool compare_sides(Check *check) {
     Build *build = &check->build;
-    Str identity_hash, suspects;
-    int64_t suspect_rows = 0;
+    Str suspects;
     check->verdicts = NULL;
     check->repeated_keys = 0;
-    TRY(macro_text(build->context, "drip_row_hash", ARGS(dict_get(check->comparison, "identity")), &identity_hash));
-    TRY(compare_buckets(check, identity_hash, &suspects, &suspect_rows));
-    if (suspect_rows > MOST_ROWS_BY_VALUE)
-        TRY(narrow_to_identities(check, identity_hash, &suspects));
+    TRY(find_suspects(check, &suspects));
     List *names = list_new(build->arena);
     EACH (column, check->new_columns)
         list_push(names, value_str((*column)->name));

@@ -205,6 +205,11 @@ static void explain(Check *check) {
         add_cause(check, "The model has columns that its table lacks.");
     if (check->built_from_other_sql && (check->faults[FAULT_CHANGED] || check->faults[FAULT_MISSING]))
         add_cause(check, "The model's SQL has changed since its last full build, and older rows follow the old SQL.");
+    if ((check->hooks.deletes && check->faults[FAULT_MISSING]) ||
+        (check->hooks.inserts && check->faults[FAULT_EXTRA] && !check->options.keep_extra))
+        add_cause(check,
+                  "A post-hook deletes or adds rows of this table, and a repair would undo that. Leave such rows "
+                  "out with the reconcile config's `where`.");
     if (check->repeated_keys && check->faults[FAULT_MISSING])
         add_cause(check, "The full query has several rows for some keys, and runs replace one with another. If a key "
                          "should have one row, pick it in the model; if not, add columns to the key. A repair would "
@@ -220,7 +225,8 @@ static void explain(Check *check) {
                          "table is their only copy, keep them with --keep-extra.");
     if (check->faults[FAULT_EXTRA] && check->faults[FAULT_MISSING] && check->options.keep_extra && !check->keys.len)
         add_cause(check, "With no key, a row that changed is one missing and one extra, and --keep-extra keeps its old "
-                         "version too. If the source has dropped nothing, repair without that flag.");
+                         "version too. Give the column that names a row a `unique` test, or if the source has dropped "
+                         "nothing, repair without that flag.");
 }
 
 static Str repair_command(const Check *check) {

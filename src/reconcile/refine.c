@@ -2,15 +2,13 @@
 #include "materialize/incremental/keys.h"
 #include "materialize/incremental/query.h"
 #include "materialize/incremental/types.h"
+#include "materialize/incremental/volatile.h"
 #include "reconcile/check.h"
 
-/* The model's text cannot show a clock that is inside a database's view or function. But the clock stands still in a
- * transaction, so its column equals it to the microsecond. */
-bool refine_volatile_columns(Check *check, bool *found) {
+/* No text shows a clock that is inside a database's function. But the clock stands still in a transaction, so its
+ * column equals it to the microsecond. */
+static bool add_columns_that_are_now(Check *check) {
     Build *build = &check->build;
-    *found = false;
-    if (!build->dialect->transactional_ddl || !(check->faults[FAULT_MISSING] + check->faults[FAULT_CHANGED]))
-        return true;
     Strs names = {0}, conditions = {0};
     EACH (column, check->compared) {
         if (type_kind(build->arena, (*column)->type) != KIND_TIMESTAMP || type_size(build->arena, (*column)->type) < 6)
@@ -24,11 +22,60 @@ bool refine_volatile_columns(Check *check, bool *found) {
         return true;
     int64_t *counts = NEW_ARRAY(build->arena, int64_t, names.len);
     TRY(count_each(build, value_relation(check->verdicts), conditions, counts));
-    for (size_t i = 0; i < names.len; i++) {
+    for (size_t i = 0; i < names.len; i++)
         if (counts[i])
             VEC_PUSH(build->arena, &check->volatile_names, names.items[i]);
-        *found |= counts[i] > 0;
-    }
+    return true;
+}
+
+/* Names are followed loosely, so only a column that could be the cause is looked into. */
+static Columns differing_columns(const Check *check) {
+    const Dict *changed = dict_get_dict(check->report, "changed_columns");
+    bool pairs_none = check->faults[FAULT_MISSING] == dict_get_int(check->report, "rows_expected", 0);
+    Columns found = {0};
+    EACH (column, check->compared)
+        if (!check->keys.len || pairs_none || value_is_set(dict_lookup(changed, (*column)->name)))
+            VEC_PUSH(check->build.arena, &found, *column);
+    return found;
+}
+
+bool refine_volatile_columns(Check *check, bool *found) {
+    Build *build = &check->build;
+    size_t known = check->volatile_names.len;
+    *found = false;
+    if (!(check->faults[FAULT_MISSING] + check->faults[FAULT_CHANGED]))
+        return true;
+    if (build->dialect->transactional_ddl)
+        TRY(add_columns_that_are_now(check));
+    Columns steady = columns_without(build->arena, differing_columns(check), check->volatile_names);
+    Strs hidden = {0};
+    if (steady.len && !check->workspace)
+        hidden = volatile_columns_thoroughly(build->context, build->sql, steady);
+    EACH (name, hidden)
+        VEC_PUSH(build->arena, &check->volatile_names, *name);
+    *found = check->volatile_names.len > known;
+    return true;
+}
+
+static bool names_each_row(Check *check, Value rows, Strs keys, bool *out) {
+    KeySurvey survey;
+    TRY(key_survey(&check->build, rows, keys, &survey));
+    *out = survey.rows == survey.distinct_keys && !survey.null_keys.len;
+    return true;
+}
+
+/* Without a key a changed row is one missing and one extra, and --keep-extra would keep both of its versions. */
+bool refine_key(Check *check, bool *found) {
+    Build *build = &check->build;
+    Strs declared = value_to_strs(build->arena, dict_get(build->node->fields, "primary_key"));
+    *found = !check->keys.len && declared.len && check->faults[FAULT_MISSING] && check->faults[FAULT_EXTRA];
+    EACH (name, declared)
+        *found &= columns_find(check->compared, name_unquoted(*name)) != NULL;
+    Strs keys = key_resolve(build, declared, check->compared);
+    TRY(!*found || names_each_row(check, value_relation(build->target), keys, found));
+    TRY(!*found || names_each_row(check, check->expected, keys, found));
+    if (*found)
+        check->declared_key = declared;
     return true;
 }
 

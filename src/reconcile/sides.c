@@ -17,6 +17,8 @@ static Str why_left_out(const Check *check, const Column *stored, Columns copied
         return S("it is in ignore_columns");
     if (!columns_find(copied, stored->name))
         return S("the merge keeps or computes it on purpose");
+    if (strs_contain_nocase(check->hooks.set_columns, stored->name))
+        return S("a post-hook sets it");
     return strs_contain_nocase(check->volatile_names, stored->name) ? S("it differs from run to run by nature")
                                                                     : NO_STR;
 }
@@ -38,7 +40,7 @@ static bool common_type(Check *check, const Column *stored, Column *expected, St
     bool keeps_stored = old == KIND_TIMESTAMP && new == KIND_TIMESTAMP;
     if (old == KIND_OTHER || new == KIND_OTHER || (old == new &&old >= KIND_STRUCT)) {
         Str lossy;
-        TRY(schema_find_lossy_value(build, check->expected, expected, stored->type, &lossy));
+        TRY(retype_find_lossy_value(build, check->expected, expected, stored->type, &lossy));
         keeps_stored = !lossy.ptr;
     }
     *out = stored->type;
@@ -146,6 +148,8 @@ static void choose_keys(Check *check, Columns stored) {
         parts = (Strs){0};
     if (check->plan.strategy == STRATEGY_CUSTOM)
         parts = key_of_custom_strategy(check, stored);
+    if (check->declared_key.len)
+        parts = check->declared_key;
     EACH (part, parts) {
         Str name = name_unquoted(*part);
         if (strs_contain_nocase(check->volatile_names, name))

@@ -77,6 +77,7 @@ bool reconcile_after_run(Task *task) {
         log_say(LOG_INFO, "DriftRepaired", "Repaired drift in %s", text.ptr);
         return true;
     }
+    dict_set(task->outcome.response, "repair_command", dict_get(check.report, "repair_command"));
     if (settings.on_drift == DRIFT_FAIL)
         return fail(context->err, "Found drift in %s", text.ptr);
     return log_warning(context->err, "DriftFound", "Found drift in %s", text.ptr);

@@ -77,6 +77,30 @@ def test_config_this_hooks_and_ephemeral_inputs(project):
     assert project.sql("from named") == [(3, "kg", "none", "named")]
 
 
+def test_the_session_has_the_settings_of_the_profile(project):
+    settings = "{TimeZone: America/New_York}"
+    project.write(
+        "profiles.yml", f"shop: {{outputs: {{default: {{type: duckdb, path: db.duckdb, settings: {settings}}}}}}}"
+    )
+    project.write("models/moments.sql", "select timestamptz '2026-01-02 02:00:00+00' as moment")
+    project.write("models/days.py", "def model(dbt, session):\n    return dbt.ref('moments').project('day(moment)')")
+    project.run("run")
+    assert project.sql("from days") == [(1,)]
+
+
+def test_an_incremental_model_takes_new_categories(project):
+    code = """
+        import pandas
+        def model(dbt, session):
+            dbt.config(materialized="incremental")
+            return pandas.DataFrame({"size": pandas.Categorical(["large" if dbt.is_incremental else "small"])})
+        """
+    project.write("models/sizes.py", code)
+    project.run("run")
+    project.run("run")
+    assert project.sql("select size::varchar from sizes order by 1") == [("large",), ("small",)]
+
+
 def test_a_traceback_names_the_line_and_the_old_table_stays(project):
     project.sql("create table broken as select 'old' as state")
     project.write(

@@ -58,6 +58,9 @@
   double
 {%- endmacro %}
 
+{# A type that holds only NULL and that any value can be tried as, where the engine has one. #}
+{% macro default__drip_null_type() %}{% endmacro %}
+
 {# Plain equality is the fastest everywhere, so only the key parts in `drip_null_keys`, which are those that hold a
    NULL in this run, are matched the careful way. #}
 {% macro drip_key_part_matches(key, left, right) -%}

@@ -93,10 +93,14 @@ from {{ rows }}
 
 {# A value of the column that would change if it were stored as `type`. The engine may refuse the cast instead. #}
 {% macro default__drip_lossy_value_sql(rows, column, type) -%}
-{%- set name = adapter.quote(column.name) -%}
-select {{ name }} from {{ rows }}
-where not ({{ drip_same(drip_comparable(name, column), drip_comparable(drip_round_trip(name, column.sql_type, type), column)) }})
+select {{ adapter.quote(column.name) }} from {{ rows }}
+where {{ drip_is_lossy(column, type) }}
 limit 1
+{%- endmacro %}
+
+{% macro drip_is_lossy(column, type) -%}
+  {%- set name = adapter.quote(column.name) -%}
+  not ({{ drip_same(drip_comparable(name, column), drip_comparable(drip_round_trip(name, column.sql_type, type), column)) }})
 {%- endmacro %}
 
 {% macro drip_round_trip(expression, own_type, other_type) -%}
@@ -124,3 +128,6 @@ order by drip_period
 {% macro default__drip_latest_sql(rows, expression) -%}
 select max({{ expression }}) as drip_latest from {{ rows }}
 {%- endmacro %}
+
+{# The SQL of a view, where the engine tells it cheaply. #}
+{% macro default__drip_view_sql(relation) %}{% endmacro %}

@@ -33,6 +33,17 @@ insert into {{ relation }}
   {%- endfor %}
 {%- endmacro %}
 
+{# A row for each side, in either order: its rows, and the sum of their hashes. #}
+{% macro default__drip_totals_sql(comparison) -%}
+{%- set hash = drip_row_hash(drip_compared_values(comparison)) -%}
+{%- for rows in [comparison.stored, comparison.expected] %}
+select count(*) as drip_rows, {{ drip_hash_sum(hash) }} as drip_sum from (
+{{ rows }}
+) as drip_side
+{{ 'union all' if loop.first }}
+{%- endfor %}
+{%- endmacro %}
+
 {# Each side's rows and sum of row hashes, for each value of `bucket`. #}
 {% macro drip_bucket_sums(comparison, bucket, condition) -%}
 (

@@ -48,10 +48,13 @@
              'hard_deletes': hard_deletes, 'invalidate_hard_deletes': hard_deletes == 'invalidate'}) }}
 {% endmacro %}
 
-{# A version may start later than its updated_at, when its row had been deleted, so it is dbt_updated_at that counts. #}
+{# A version may start later than its updated_at, when its row had been deleted, so it is dbt_updated_at that counts,
+   unless the source has a column of that name. #}
 {% macro snapshot_timestamp_strategy(node, snapshotted_rel, current_rel, model_config, target_exists) %}
-  {% set old = snapshotted_rel ~ '.' ~ drip_snapshot_columns().dbt_updated_at %}
-  {% set new = current_rel ~ '.' ~ config.get('updated_at') %}
+  {% set meta, selected = drip_snapshot_columns(), drip_source_columns or [] %}
+  {% set is_shadowed = drip_column_named(meta.dbt_updated_at, selected) %}
+  {% set old = snapshotted_rel ~ '.' ~ (meta.dbt_valid_from if is_shadowed else meta.dbt_updated_at) %}
+  {% set new = drip_qualified(config.get('updated_at'), current_rel, selected) %}
   {{ return(drip_snapshot_terms(config.get('updated_at'),
                                 '(%s < %s or (%s is null and %s is not null))' % (old, new, old, new))) }}
 {% endmacro %}
@@ -60,7 +63,7 @@
   {% set differences = [] %}
   {% if target_exists %}
     {% set stored = adapter.get_columns_in_relation(this) | map(attribute='name') | map('lower') | list %}
-    {% set selected = adapter.describe_query(sql) %}
+    {% set selected = drip_source_columns or adapter.describe_query(sql) %}
     {% set checked = drip_checked_columns(config.get('check_cols'), selected) %}
     {% set selected_names = selected | map(attribute='name') | map('lower') | list %}
     {% for column in checked %}

@@ -8,6 +8,19 @@
   ({{ valid_to }} is null{% if open_end %} or {{ valid_to }} = {{ open_end }}{% endif %})
 {%- endmacro %}
 
+{# One row: the latest start of any version, and the latest end of a closed one. #}
+{% macro default__drip_snapshot_extremes_sql(target) -%}
+{%- set meta = drip_snapshot_columns() -%}
+select max({{ meta.dbt_valid_from }}) as drip_last_start,
+    max(case when not {{ drip_is_open('') }} then {{ meta.dbt_valid_to }} end) as drip_last_end
+from {{ target }}
+{%- endmacro %}
+
+{# For the versions from before there was a dbt_is_deleted. #}
+{% macro default__drip_snapshot_unmark_sql(target) -%}
+update {{ target }} set {{ drip_snapshot_columns().dbt_is_deleted }} = 'False'
+{%- endmacro %}
+
 {% macro build_snapshot_table(strategy, sql) -%}
   {{ adapter.dispatch('build_snapshot_table', 'dbt')(strategy, sql) }}
 {%- endmacro %}
@@ -50,7 +63,7 @@ with drip_changed as (
     ) as snapshotted_data on {{ drip_keys_match(keys, 'source_data', 'snapshotted_data') }}
     where coalesce(snapshotted_data.drip_found, 0) = 0
         or {{ strategy.row_changed }}
-        {%- if marks %}
+        {%- if marks or drip_has_markers %}
         or snapshotted_data.{{ meta.dbt_is_deleted }} = 'True'
         {%- endif %}
 ),

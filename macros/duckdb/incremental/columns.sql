@@ -62,9 +62,13 @@
   {{ return(true) }}
 {% endmacro %}
 
+{# Without USING, DuckDB 1.5.1 cannot log a change to a list of enums. #}
 {% macro duckdb__alter_column_type(relation, column_name, new_column_type) %}
-  {% set by_rewriting = drip_ducklake_retype if adapter.is_ducklake(relation) else drip_duckdb_retype_constrained %}
+  {% set is_lake = adapter.is_ducklake(relation) %}
+  {% set by_rewriting = drip_ducklake_retype if is_lake else drip_duckdb_retype_constrained %}
   {% if not by_rewriting(relation, column_name, new_column_type) %}
-    {% do default__alter_column_type(relation, column_name, new_column_type) %}
+    {% set needs_using = not is_lake and 'ENUM(' in new_column_type %}
+    {% do default__alter_column_type(relation, column_name,
+                                     new_column_type ~ (' using ' ~ adapter.quote(column_name) if needs_using else '')) %}
   {% endif %}
 {% endmacro %}

@@ -28,6 +28,8 @@
   try_cast(try_cast({{ expression }} as {{ other_type }}) as {{ own_type }})
 {%- endmacro %}
 
+{% macro duckdb__drip_null_type() %}"NULL"{% endmacro %}
+
 {% macro duckdb__drip_utc_floor(expression, unit, column) -%}
   {%- set is_zoned = column and column.sql_type | upper == 'TIMESTAMP WITH TIME ZONE' -%}
   date_trunc('{{ unit }}', {{ "timezone('UTC', %s)" % expression if is_zoned else 'cast(%s as timestamp)' % expression }})

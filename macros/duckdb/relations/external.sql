@@ -26,30 +26,43 @@
 {{ value if value | length > 1 and value[0] == "'" and value[-1] == "'" else adapter.literal(value) }}
 {%- endmacro %}
 
+{% macro drip_duckdb_copy_options(options) -%}
+{%- for name, value in options.items() -%}
+  {{ name }} {{ drip_duckdb_option_text(value) if name in drip_duckdb_text_options() else value }}{{ ', ' if not loop.last }}
+{%- endfor -%}
+{%- endmacro %}
+
 {% macro duckdb__drip_export_sql(sql, location, options) -%}
 copy (
 {{ sql }}
-) to {{ adapter.literal(location) }} (
-{%- for name, value in options.items() -%}
-  {{ name }} {{ drip_duckdb_option_text(value) if name in drip_duckdb_text_options() else value }}{{ ', ' if not loop.last }}
-{%- endfor %})
+) to {{ adapter.literal(location) }} ({{ drip_duckdb_copy_options(options) }})
 {%- endmacro %}
 
-{# Reads the files as they were written, but for what the model's FORMAT_read_options say. #}
-{% macro duckdb__drip_external_reader_sql(location, options, column_names) -%}
-{%- set format, settings = options['format'], {} -%}
+{# Reads the files as they were written, but for what the model's FORMAT_read_options say. `columns` are those in the
+   files, if known, and their types are stated or left to be guessed. #}
+{% macro duckdb__drip_external_reader_sql(location, options, columns, states_types) -%}
+{%- set format, settings, names, types = options['format'], {}, [], [] -%}
+{%- for column in columns -%}
+  {%- do names.append(adapter.literal(column.name)) -%}
+  {%- do types.append(names[-1] ~ ': ' ~ adapter.literal(column.sql_type)) -%}
+  {#- A folder named like a partition would replace the column's values. -#}
+  {%- if not options.get('partition_by') and '/%s=' % column.name | lower in '/' ~ location | lower -%}
+    {%- do settings.update({'hive_partitioning': 'false'}) -%}
+  {%- endif -%}
+{%- endfor -%}
+{%- if states_types -%}
+  {%- do settings.update({'types' if format == 'csv' else 'columns': '{' ~ types | join(', ') ~ '}'}) -%}
+{%- endif -%}
 {%- for name, read_name in drip_duckdb_text_options().items() if name in options -%}
   {%- if format == 'csv' or (format == 'json' and name == 'compression') -%}
     {%- do settings.update({read_name: drip_duckdb_option_text(options[name])}) -%}
   {%- endif -%}
 {%- endfor -%}
 {%- if format == 'csv' -%}
-  {%- do settings.update({'header': options['header'] | lower}) -%}
+  {%- do settings.update({'header': options['header'] | lower, 'allow_quoted_nulls': 'false'}) -%}
   {%- do settings.setdefault('delim', "','") -%}
-  {%- if column_names and not options['header'] -%}
-    {%- set literals = [] -%}
-    {%- for name in column_names %}{% do literals.append(adapter.literal(name)) %}{% endfor -%}
-    {%- do settings.update({'names': '[' ~ literals | join(', ') ~ ']'}) -%}
+  {%- if names and not options['header'] -%}
+    {%- do settings.update({'names': '[' ~ names | join(', ') ~ ']'}) -%}
   {%- endif -%}
 {%- endif -%}
 {%- for name, value in (config.get(format ~ '_read_options') or {}).items() -%}
@@ -58,6 +71,10 @@ copy (
 {%- endfor -%}
 select * from read_{{ format }}({{ adapter.literal(location) }}
 {%- for name, value in settings.items() %}, {{ name }} = {{ value }}{% endfor %})
+{%- endmacro %}
+
+{% macro duckdb__drip_is_beyond_exact_doubles(column, type) -%}
+abs({{ adapter.quote(column.name) }}) >= pow(2, 53)
 {%- endmacro %}
 
 {% macro duckdb__drip_no_rows_sql(columns) -%}

@@ -24,7 +24,7 @@ static bool materialize_incremental(Call *call, Value *out) {
     Plan plan;
     TRY(build_open(context_of(call), RELATION_TABLE, &build) && plan_read(&build, &plan));
     plan_announce(&build, &plan);
-    bool is_full = !build.existing || build.existing->type != RELATION_TABLE || build_is_full_refresh(&build);
+    bool is_full = !build.existing || build.existing->type != RELATION_TABLE || build.is_full_refresh;
     return build_close(&build, incremental_build(&build, &plan, is_full, NULL, NULL), out);
 }
 

@@ -123,6 +123,33 @@ bool key_refuse_collisions(Build *build, Value rows, const KeySurvey *survey) {
         buf_str(&samples).ptr);
 }
 
+static const Column *first_column_read(const Build *build, Strs keys, Columns columns) {
+    EACH (key, keys) {
+        SqlScanner scanner = {*key, build->dialect->syntax};
+        for (SqlToken before = {0}, token = sql_next(&scanner), after; token.kind != SQL_END;
+             before = token, token = after) {
+            after = sql_next(&scanner);
+            const Column *column = columns_find(columns, name_unquoted(token.text));
+            if (column && stands_for_value(before, after))
+                return column;
+        }
+    }
+    return NULL;
+}
+
+bool key_refuse_new_columns(Build *build, Strs keys, Columns added) {
+    const Column *column = first_column_read(build, keys, added);
+    int64_t stored = 0;
+    if (column)
+        TRY(count_rows(build, value_relation(build->target), no_items(build->arena), &stored));
+    return !stored ||
+           fail(build->err,
+                "The key %s reads %.*s, which the table lacks, so none of its %lld rows could be matched and they "
+                "would be stored again.\nAdd that column to the table and fill it in%s.",
+                key_text(build->arena, keys).ptr, STR_ARG(column->name), (long long)stored,
+                build->node->kind == NODE_SNAPSHOT ? "" : ", or rebuild the table with --full-refresh");
+}
+
 void key_match_nulls(Build *build, Strs null_keys) {
     context_set(build->context, "drip_null_keys", value_of_strs(build->arena, null_keys));
 }

@@ -132,22 +132,37 @@ static Items select_items(Arena *arena, SqlTokens tokens) {
     return items;
 }
 
-static bool is_computed_from(const Map *names, SqlTokens tokens, const bool *is_marked, const Item *item) {
-    for (size_t at = item->first; at < item->end; at++)
-        if (is_marked[at] || (names->len && is_name(tokens.items[at]) &&
-                              map_get(names, str_lower(names->arena, name_unquoted(tokens.items[at].text)))))
-            return true;
-    return false;
+static bool is_followed(const Map *names, SqlToken token) {
+    return names->len && is_name(token) && map_get(names, str_lower(names->arena, name_unquoted(token.text)));
 }
 
-void lineage_follow(Map *names, SqlTokens tokens, const bool *is_marked) {
+/* A word that it does not know counts as a column. */
+static bool may_read_column(const SqlToken *token) {
+    static const char *const keywords[] = {"as",       "at",   "time",     "zone", "with",      "without",
+                                           "interval", "hour", "distinct", "day",  "timestamp", NULL};
+    return is_name(*token) && !sql_is_one_of(*token, keywords) && !sql_is_word(token[-1], "as") &&
+           !sql_is_sign(token[-1], ':') && !sql_is_sign(token[1], '(') && !sql_is_sign(token[1], '.');
+}
+
+static bool is_computed_from(const Map *names, SqlTokens tokens, const bool *is_marked, const Item *item, Share share) {
+    bool reads_them = false, reads_others = false;
+    for (size_t at = item->first; at < item->end; at++) {
+        if (is_marked[at] || is_followed(names, tokens.items[at]))
+            reads_them = true;
+        else if (share == SHARE_WHOLLY)
+            reads_others |= may_read_column(&tokens.items[at]);
+    }
+    return reads_them && !reads_others;
+}
+
+void lineage_follow(Map *names, SqlTokens tokens, const bool *is_marked, Share share) {
     if (!names->len && !memchr(is_marked, true, tokens.len))
         return;
     Items items = select_items(names->arena, tokens);
     for (size_t known = SIZE_MAX; known != names->len;) {
         known = names->len;
         EACH (item, items)
-            if (!map_get(names, item->name) && is_computed_from(names, tokens, is_marked, item))
+            if (!map_get(names, item->name) && is_computed_from(names, tokens, is_marked, item, share))
                 map_put(names, item->name, item);
     }
 }
@@ -167,7 +182,7 @@ Strs lineage_aggregates(Arena *arena, const Dialect *dialect, Str sql, Columns c
         is_aggregate[at] =
             sql_is_sign(tokens.items[at + 1], '(') && sql_is_one_of(tokens.items[at], aggregate_functions);
     Map names = {arena};
-    lineage_follow(&names, tokens, is_aggregate);
+    lineage_follow(&names, tokens, is_aggregate, SHARE_PARTLY);
     return lineage_columns_in(arena, &names, columns);
 }
 

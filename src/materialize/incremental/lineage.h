@@ -7,11 +7,13 @@
 
 typedef VEC(SqlToken) SqlTokens;
 typedef VEC(Strs) TableNames;
+/* How much of a value comes from the names being followed: some of it, or all, so that it reads no other column. */
+typedef enum Share { SHARE_PARTLY, SHARE_WHOLLY } Share;
 
 /* Ends with the SQL_END token. */
 SqlTokens lineage_tokens(Arena *arena, const Dialect *dialect, Str sql);
 /* Adds to `names`, in lower case, each name that a select list computes from a marked token or from one of `names`. */
-void lineage_follow(Map *names, SqlTokens tokens, const bool *is_marked);
+void lineage_follow(Map *names, SqlTokens tokens, const bool *is_marked, Share share);
 /* The names of those among `columns` that are in `names`. */
 Strs lineage_columns_in(Arena *arena, const Map *names, Columns columns);
 

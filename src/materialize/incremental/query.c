@@ -50,6 +50,12 @@ bool reads_part(const Context *context) {
     return flags->empty || flags->sample.is_set;
 }
 
+Relation *relation_of_parts(Arena *arena, const Output *output, Strs parts) {
+    const Str *last = &parts.items[parts.len - 1];
+    return relation_new(arena, output, parts.len > 2 ? last[-2] : output->database,
+                        parts.len > 1 ? last[-1] : output->schema, *last, RELATION_UNTYPED);
+}
+
 Str column_names_text(Arena *arena, Columns columns) {
     Strs names = {0};
     EACH (column, columns)

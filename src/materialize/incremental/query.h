@@ -24,6 +24,8 @@ MUST_USE bool comparable_column(Build *build, Column *column, Str *out);
 /* True under --empty and --sample, when a row's absence from the input says nothing. */
 bool reads_part(const Context *context);
 
+/* The relation that one to three unquoted parts of a name stand for, in the output's database and schema by default. */
+Relation *relation_of_parts(Arena *arena, const Output *output, Strs parts);
 /* "a, b, c" */
 Str column_names_text(Arena *arena, Columns columns);
 Columns columns_without(Arena *arena, Columns columns, Strs names);

@@ -1,5 +1,4 @@
 #include "materialize/incremental/schema.h"
-#include "base/interrupt.h"
 #include "base/suggest.h"
 #include "materialize/incremental/query.h"
 #include "materialize/incremental/types.h"
@@ -18,76 +17,6 @@ bool schema_policy_named(Build *build, Value name, SchemaPolicy *out) {
                    STR_ARG(text), suggestion(build->arena, text, (Strs){names + 1, COUNT_OF(names) - 1}).ptr);
 }
 
-static bool is_all_null(Build *build, Value rows, const Column *column, bool *out) {
-    Str filled = str_concat(build->arena, dialect_quote(build->arena, build->dialect, column->name), S(" is not null"));
-    int64_t count;
-    TRY(count_rows(build, rows, one_text(build->arena, filled), &count));
-    *out = !count;
-    return true;
-}
-
-bool schema_find_lossy_value(Build *build, Value rows, Column *column, Str type, Str *out) {
-    Reply reply;
-    TRY(build_ask(build, "drip_lossy_value_sql", ARGS(rows, value_column(column), value_str(type)), &reply));
-    *out = reply.row_count ? value_text(build->arena, reply.cells[0]) : NO_STR;
-    return true;
-}
-
-static bool refuse_type(Build *build, const Column *stored, const Column *incoming, Str reason) {
-    return fail(build->err,
-                "The column %.*s is stored as %.*s and now comes as %.*s. Neither type holds all values of the other, "
-                "and %.*s.\nCast it to one type in the model, or rebuild the table with --full-refresh.",
-                STR_ARG(stored->name), STR_ARG(stored->type), STR_ARG(incoming->type), STR_ARG(reason));
-}
-
-/* Two numbers may fit a double or the longest decimal, and an enum's values its successor. */
-static bool find_roomier_type(Build *build, Value rows, Column *incoming, Retype *retype, bool *found) {
-    Arena *arena = build->arena;
-    TypeKind old = type_kind(arena, retype->column->type), new = type_kind(arena, incoming->type);
-    Str type = incoming->type, lossy_stored, lossy_incoming;
-    *found = false;
-    if (!kind_is_number(old) || !kind_is_number(new)) {
-        if (old != KIND_ENUM || new != KIND_ENUM)
-            return true;
-    } else if (old == KIND_FLOAT || new == KIND_FLOAT) {
-        TRY(macro_text(build->context, "drip_double_type", NO_ARGS, &type));
-    } else {
-        type = type_longest_decimal(arena, retype->column->type, incoming->type);
-    }
-    retype->type = str_or(type_widen(arena, incoming->type, type), type);
-    TRY(schema_find_lossy_value(build, value_relation(build->target), retype->column, retype->type, &lossy_stored));
-    TRY(schema_find_lossy_value(build, rows, incoming, retype->type, &lossy_incoming));
-    *found = !lossy_stored.ptr && !lossy_incoming.ptr;
-    return true;
-}
-
-/* Two types with no common widening: the values decide. */
-static bool settle_by_values(Build *build, Value rows, Column **incoming, Retype *retype) {
-    Column *stored = retype->column, *new = *incoming;
-    bool has_no_values;
-    TRY(is_all_null(build, rows, new, &has_no_values));
-    if (has_no_values) {
-        *incoming = NULL;
-        return true;
-    }
-    TRY(is_all_null(build, value_relation(build->target), stored, &retype->is_empty));
-    if (retype->is_empty) {
-        retype->type = new->type;
-        return true;
-    }
-
-    Str lossy;
-    if (!schema_find_lossy_value(build, rows, new, stored->type, &lossy))
-        return !interrupt_requested() &&
-               refuse_type(build, stored, new, str_format(build->arena, "the cast fails: %s", build->err->message));
-    if (!lossy.ptr)
-        return true;
-    bool has_room;
-    TRY(find_roomier_type(build, rows, new, retype, &has_room));
-    return has_room ||
-           refuse_type(build, stored, new, str_format(build->arena, "storing %.*s would change it", STR_ARG(lossy)));
-}
-
 static void add_written(Build *build, SchemaChange *change, Column *column, Column *source) {
     VEC_PUSH(build->arena, &change->written, column);
     if (!source)
@@ -100,15 +29,12 @@ static void add_written(Build *build, SchemaChange *change, Column *column, Colu
 }
 
 static bool compare_column(Build *build, Value rows, Column *stored, Column *incoming, SchemaChange *change) {
-    Retype retype = {stored, stored->type};
-    Str wide = type_widen(build->arena, stored->type, incoming->type);
-    if (wide.ptr)
-        retype.type = wide;
-    else
-        TRY(settle_by_values(build, rows, &incoming, &retype));
+    Retype retype;
+    TRY(retype_choose(build, rows, stored, incoming, &retype));
     if (!str_eq(retype.type, stored->type))
         VEC_PUSH(build->arena, &change->retyped, retype);
-    add_written(build, change, column_new(build->arena, build->dialect, stored->name, retype.type), incoming);
+    add_written(build, change, column_new(build->arena, build->dialect, stored->name, retype.type),
+                retype.gets_only_nulls ? NULL : incoming);
     return true;
 }
 

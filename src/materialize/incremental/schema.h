@@ -1,6 +1,6 @@
 /* Making a stored table's columns fit the incoming rows, without losing or changing a value. */
 #pragma once
-#include "materialize/build.h"
+#include "materialize/incremental/retype.h"
 
 typedef enum SchemaPolicy {
     SCHEMA_SAFE, /* on_schema_change unset: add new columns, stop on a lost one */
@@ -13,12 +13,6 @@ typedef enum SchemaPolicy {
 /* Fails on a value that is none of dbt's four. */
 MUST_USE bool schema_policy_named(Build *build, Value name, SchemaPolicy *out);
 
-typedef struct Retype {
-    Column *column; /* as stored */
-    Str type;
-    bool is_empty; /* it holds only NULLs */
-} Retype;
-
 typedef struct SchemaChange {
     Columns added, lost, dropped;
     VEC(Retype) retyped;
@@ -30,8 +24,6 @@ typedef struct SchemaChange {
 /* Works out what must change for `rows`, whose columns are `incoming`, or says why the model must stop. */
 MUST_USE bool schema_compare(Build *build, SchemaPolicy policy, Value rows, Columns incoming, SchemaChange *out);
 MUST_USE bool schema_refuse_lost_columns(Build *build, const SchemaChange *change);
-/* `out` is a value of the column that would not come back from `type` as it went in, or NO_STR. */
-MUST_USE bool schema_find_lossy_value(Build *build, Value rows, Column *column, Str type, Str *out);
 /* Alters `build->target`, and names each change in the output. */
 MUST_USE bool schema_alter(Build *build, const SchemaChange *change);
 /* A query of `rows` in which each column that will be written has the table's name and type for it. */

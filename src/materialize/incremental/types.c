@@ -168,6 +168,11 @@ static bool holds(const Type *wide, const Type *narrow) {
     return is_sized && wide->kind == narrow->kind && wide->is_zoned == narrow->is_zoned && wide->size >= narrow->size;
 }
 
+static Str type_text(Arena *arena, const Type *type) {
+    return str_format(arena, "%.*s%.*s%s%.*s", STR_ARG(type->head), STR_ARG(type->open),
+                      strs_join(arena, type->parts, S(", ")).ptr, STR_ARG(type->close));
+}
+
 static Str common_decimal(Arena *arena, const Type *a, const Type *b) {
     int64_t scale = greater(a->scale, b->scale), precision = greater(whole_digits(a), whole_digits(b)) + scale;
     if (a->kind == KIND_FLOAT || b->kind == KIND_FLOAT || precision > MOST_DIGITS)
@@ -180,7 +185,32 @@ Str type_longest_decimal(Arena *arena, Str a, Str b) {
     return str_format(arena, "DECIMAL(%d,%d)", MOST_DIGITS, scale < MOST_DIGITS ? scale : MOST_DIGITS);
 }
 
-static Str widen(Arena *arena, Str stored, Str incoming, int depth);
+Str type_of_both_enums(Arena *arena, Str stored, Str incoming) {
+    Type old = type_read(arena, stored), new = type_read(arena, incoming);
+    size_t old_count = old.parts.len;
+    EACH (label, new.parts)
+        if (!strs_contain((Strs){old.parts.items, old_count}, *label))
+            VEC_PUSH(arena, &old.parts, *label);
+    /* Enum8 and Enum16 number their labels, and the numbers of two could collide. */
+    bool can_join = old.parts.len > new.parts.len &&str_eq_nocase(old.head, S("enum"));
+    return can_join ? type_text(arena, &old) : incoming;
+}
+
+typedef struct Widening {
+    Arena *arena;
+    Clashes *clashes; /* NULL when a clash means that there is no answer */
+    size_t clashes_met;
+} Widening;
+
+static Str settle_clash(Widening *widening, Str stored, Str incoming) {
+    if (!widening->clashes)
+        return NO_STR;
+    if (widening->clashes_met == widening->clashes->len)
+        VEC_PUSH(widening->arena, widening->clashes, (Clash){stored, incoming, .chosen = stored});
+    return widening->clashes->items[widening->clashes_met++].chosen;
+}
+
+static Str widen(Widening *widening, Str stored, Str incoming, int depth);
 
 /* A struct's part is "name type" or "name:type". */
 static Str field_name(Str part) { return str_take(part, find_outside(part, " :")); }
@@ -194,9 +224,9 @@ static Str *find_field(Strs fields, Str name) {
 }
 
 /* Widens `stored->parts` in place; a struct gains the fields that it lacks. */
-static bool widen_parts(Arena *arena, Type *stored, const Type *incoming, int depth, bool *changed) {
+static bool widen_parts(Widening *widening, Type *stored, const Type *incoming, int depth, bool *changed) {
+    Arena *arena = widening->arena;
     bool has_names = stored->kind == KIND_STRUCT;
-    TRY(has_names || (stored->parts.len == incoming->parts.len && str_eq(stored->close, incoming->close)));
     EACH (part, incoming->parts) {
         Str *own = has_names ? find_field(stored->parts, field_name(*part))
                              : &stored->parts.items[part - incoming->parts.items];
@@ -206,7 +236,7 @@ static bool widen_parts(Arena *arena, Type *stored, const Type *incoming, int de
             continue;
         }
         Str old = has_names ? field_type(*own) : *own;
-        Str wide = widen(arena, old, has_names ? field_type(*part) : *part, depth + 1);
+        Str wide = widen(widening, old, has_names ? field_type(*part) : *part, depth + 1);
         TRY(wide.ptr);
         *changed |= !str_eq(wide, old);
         *own = str_concat(arena, str_take(*own, own->len - old.len), wide);
@@ -214,30 +244,42 @@ static bool widen_parts(Arena *arena, Type *stored, const Type *incoming, int de
     return true;
 }
 
-static Str widen_bare(Arena *arena, Str stored, Str incoming, int depth) {
+static bool have_like_parts(const Type *a, const Type *b) {
+    return a->kind == b->kind &&
+           (a->kind == KIND_STRUCT ||
+            (a->kind == KIND_COLLECTION && a->parts.len == b->parts.len && str_eq(a->close, b->close)));
+}
+
+static Str widen_bare(Widening *widening, Str stored, Str incoming, int depth) {
+    Arena *arena = widening->arena;
     Type old = type_read(arena, stored), new = type_read(arena, incoming);
     if (str_eq(stored, incoming) || holds(&old, &new))
         return stored;
     if (holds(&new, &old))
         return incoming;
-    if (kind_is_number(old.kind) && kind_is_number(new.kind))
-        return common_decimal(arena, &old, &new);
+    Str decimal = kind_is_number(old.kind) && kind_is_number(new.kind) ? common_decimal(arena, &old, &new) : NO_STR;
+    if (decimal.ptr)
+        return decimal;
+    if (!have_like_parts(&old, &new) || depth > DEEPEST)
+        return settle_clash(widening, stored, incoming);
     bool changed = false;
-    if (old.kind < KIND_STRUCT || old.kind != new.kind || depth > DEEPEST ||
-        !widen_parts(arena, &old, &new, depth, &changed))
+    if (!widen_parts(widening, &old, &new, depth, &changed))
         return NO_STR;
-    return !changed ? stored
-                    : str_format(arena, "%.*s%.*s%s%.*s", STR_ARG(old.head), STR_ARG(old.open),
-                                 strs_join(arena, old.parts, S(", ")).ptr, STR_ARG(old.close));
+    return changed ? type_text(arena, &old) : stored;
 }
 
-static Str widen(Arena *arena, Str stored, Str incoming, int depth) {
+static Str widen(Widening *widening, Str stored, Str incoming, int depth) {
+    Arena *arena = widening->arena;
     bool takes_nulls = false, brings_nulls = false;
     Str old = unwrapped(arena, stored, &takes_nulls);
-    Str wide = widen_bare(arena, old, unwrapped(arena, incoming, &brings_nulls), depth);
+    Str wide = widen_bare(widening, old, unwrapped(arena, incoming, &brings_nulls), depth);
     if (wide.ptr && str_eq(wide, old) && takes_nulls >= brings_nulls)
         return stored;
     return wide.ptr && (takes_nulls || brings_nulls) ? str_format(arena, "Nullable(%.*s)", STR_ARG(wide)) : wide;
 }
 
-Str type_widen(Arena *arena, Str stored, Str incoming) { return widen(arena, stored, incoming, 0); }
+Str type_widen(Arena *arena, Str stored, Str incoming) { return type_settle(arena, stored, incoming, NULL); }
+
+Str type_settle(Arena *arena, Str stored, Str incoming, Clashes *clashes) {
+    return widen(&(Widening){arena, clashes}, stored, incoming, 0);
+}

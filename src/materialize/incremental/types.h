@@ -27,3 +27,15 @@ int type_size(Arena *arena, Str type);
 Str type_widen(Arena *arena, Str stored, Str incoming);
 /* Of two exact numbers: the decimal with the most digits that has the fraction of both. */
 Str type_longest_decimal(Arena *arena, Str a, Str b);
+/* Of two enums: one with the labels of both, where that can be written; else `incoming`. */
+Str type_of_both_enums(Arena *arena, Str stored, Str incoming);
+
+/* Two types that have no common widening: whole ones, or like-placed parts of structs, lists or maps. */
+typedef struct Clash {
+    Str stored, incoming;
+    Str chosen; /* what stands in their place; at first `stored` */
+} Clash;
+typedef VEC(Clash) Clashes;
+
+/* type_widen, with each clash replaced by its `chosen`. Empty `clashes` are filled in first. */
+Str type_settle(Arena *arena, Str stored, Str incoming, Clashes *clashes);

@@ -48,15 +48,20 @@ bool update_spare_stored_groups(Update *update) {
     return count_rows(build, value_relation(update->rows), no_items(build->arena), &update->survey.rows);
 }
 
+static bool insert_all(Update *update) {
+    Build *build = update->build;
+    Args args = ARGS(value_relation(build->target), value_relation(update->rows),
+                     value_of_columns(build->arena, update->schema.written));
+    return build_change_by(build, "get_insert_into_sql", args, NULL);
+}
+
 static bool overwrite_partitions(Update *update) {
     Build *build = update->build;
     Strs keys = update->survey.keys;
     if (reads_part(build->context)) {
         TRY(update_spare_stored_groups(update));
         update->counts.inserted = update->survey.rows;
-        Args args = ARGS(value_relation(build->target), value_relation(update->rows),
-                         value_of_columns(build->arena, update->schema.written));
-        return build_change_by(build, "get_insert_into_sql", args, NULL);
+        return insert_all(update);
     }
     Value replaced = value_of_strs(build->arena, update->plan->predicates), is_incoming;
     if (keys.len) {
@@ -99,8 +104,13 @@ static bool replace_batch(Update *update) {
         return true;
     }
     update->counts = (RowCounts){.inserted = incoming[INSIDE], .deleted = stored};
-    bool has_nothing_to_do = !incoming[INSIDE] && !stored && update->plan->is_stock;
-    return has_nothing_to_do || update_apply(update, update->rows, update->survey.keys, update->plan->predicates, NULL);
+    if (!stored && !incoming[INSIDE] && update->plan->is_stock)
+        return true;
+    /* Only inside the build's transaction does the batch stay as empty as it was counted. */
+    bool only_inserts = !stored && !incoming[OUTSIDE] && !incoming[UNTIMED] && !update->survey.keys.len &&
+                        update->plan->is_stock && build->dialect->transactional_ddl;
+    return only_inserts ? insert_all(update)
+                        : update_apply(update, update->rows, update->survey.keys, update->plan->predicates, NULL);
 }
 
 static bool apply_strategy(Update *update) {
@@ -171,6 +181,7 @@ bool update_table(Update *update) {
     TRY(compare_schemas(update));
     if (update->plan->strategy != STRATEGY_MICROBATCH || update->plan->keys.len)
         TRY(survey_rows(update, update->rows, update->columns));
+    TRY(key_refuse_new_columns(build, update->survey.keys, update->schema.added));
     TRY(schema_alter(build, &update->schema));
     /* Whatever rows a model makes from no input, such as an aggregate's zeros, must not replace real ones. */
     if (build->context->runtime->flags.empty)

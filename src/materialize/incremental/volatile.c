@@ -1,5 +1,8 @@
 #include "materialize/incremental/volatile.h"
+#include "context/catalog.h"
+#include "context/macros.h"
 #include "materialize/incremental/lineage.h"
+#include "materialize/incremental/query.h"
 #include "materialize/incremental/rendering.h"
 
 enum { UPSTREAM_STEPS = 5 };
@@ -42,7 +45,9 @@ static const char *const volatile_functions[] = {"now",
 typedef struct Taint {
     Arena *arena;
     Context *context;
-    Map names; /* in lower case */
+    Share share;
+    bool reads_catalog; /* for the SQL of views that are no models */
+    Map names;          /* in lower case */
     Map visited;
 } Taint;
 
@@ -70,7 +75,7 @@ static void taint_query(Taint *taint, Str sql, Str other) {
     for (size_t at = 0; at + 1 < tokens.len; at++)
         is_volatile[at] = is_volatile_itself(taint, tokens, at) ||
                           (others.len == tokens.len && !str_eq(tokens.items[at].text, others.items[at].text));
-    lineage_follow(&taint->names, tokens, is_volatile);
+    lineage_follow(&taint->names, tokens, is_volatile, taint->share);
 }
 
 static bool uses_volatile_macro(const Taint *taint, const Node *model) {
@@ -127,34 +132,77 @@ static bool is_rebuilt_each_run(const Node *node) {
     return node->kind == NODE_MODEL && !node->is_python && !node_is_incremental(node);
 }
 
+/* False when the name has been seen before. */
+static bool visit(Taint *taint, Str name) {
+    bool is_new = !map_get(&taint->visited, name);
+    map_put(&taint->visited, name, taint);
+    return is_new;
+}
+
+static void taint_views_read_by(Taint *taint, Str sql, const Relation *reader);
+
+/* A view that cannot be looked into shows nothing. */
+static void taint_view(Taint *taint, const Relation *relation) {
+    Context *context = taint->context;
+    Relation *found;
+    Str sql;
+    if (!taint->reads_catalog || !visit(taint, relation_render(taint->arena, relation)) ||
+        !catalog_find(context, relation, &found) || !found || found->type != RELATION_VIEW ||
+        !macro_text(context, "drip_view_sql", ARGS(value_relation(found)), &sql))
+        return;
+    taint_views_read_by(taint, sql, found);
+    taint_query(taint, sql, NO_STR);
+}
+
+/* `reader` is the view whose SQL it is, or NULL. A bare name there may be in the view's schema or the default one. */
+static void taint_views_read_by(Taint *taint, Str sql, const Relation *reader) {
+    const Output *output = taint->context->output;
+    TableNames tables = lineage_tables(taint->arena, output->dialect, sql);
+    EACH (parts, tables) {
+        Relation *named = relation_of_parts(taint->arena, output, *parts);
+        taint_view(taint, named);
+        if (reader && parts->len == 1)
+            taint_view(taint, relation_new(taint->arena, output, reader->database, reader->schema, named->identifier,
+                                           RELATION_UNTYPED));
+    }
+}
+
 static void taint_upstream(Taint *taint, const Node *node, int steps) {
     EACH (parent, node->parents) {
-        if (!steps || !is_rebuilt_each_run(*parent) || map_get(&taint->visited, (*parent)->unique_id))
+        if ((*parent)->kind == NODE_SOURCE && taint->reads_catalog)
+            taint_view(taint, context_relation_of(taint->context, *parent));
+        if (!steps || !is_rebuilt_each_run(*parent) || !visit(taint, (*parent)->unique_id))
             continue;
-        map_put(&taint->visited, (*parent)->unique_id, taint);
         taint_upstream(taint, *parent, steps - 1);
         taint_model(taint, *parent);
     }
 }
 
 /* `sql` is NO_STR for a node that is not being rendered. */
-static Strs find_tainted(Context *context, const Node *node, Str sql, Columns columns) {
-    Arena *scratch = arena_new();
-    Taint taint = {scratch, context, {scratch}, {scratch}};
+static Strs find_tainted(Taint taint, const Node *node, Str sql, Columns columns) {
+    Context *context = taint.context;
+    taint.arena = taint.names.arena = taint.visited.arena = arena_new();
     taint_upstream(&taint, node, UPSTREAM_STEPS);
+    if (taint.reads_catalog)
+        taint_views_read_by(&taint, sql, NULL);
     if (sql.ptr)
         taint_query(&taint, sql, render_for_another_run(context));
     else
         taint_model(&taint, node);
     Strs names = lineage_columns_in(context->arena, &taint.names, columns);
-    arena_free(scratch);
+    arena_free(taint.arena);
     return names;
 }
 
 Strs volatile_columns(Context *context, Str sql, Columns columns) {
-    return find_tainted(context, context->node, str_or(sql, S("")), columns);
+    return find_tainted((Taint){.context = context}, context->node, str_or(sql, S("")), columns);
 }
 
-Strs volatile_columns_of(Context *context, const Node *node, Columns columns) {
-    return is_rebuilt_each_run(node) ? find_tainted(context, node, NO_STR, columns) : (Strs){0};
+Strs volatile_columns_thoroughly(Context *context, Str sql, Columns columns) {
+    return find_tainted((Taint){.context = context, .reads_catalog = true}, context->node, str_or(sql, S("")), columns);
+}
+
+Strs wholly_volatile_columns(Context *context, const Node *node, Columns columns) {
+    Taint taint = {.context = context, .share = SHARE_WHOLLY};
+    return is_rebuilt_each_run(node) ? find_tainted(taint, node, NO_STR, columns) : (Strs){0};
 }

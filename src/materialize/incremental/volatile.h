@@ -6,5 +6,7 @@
 /* The names of those among `columns`. `sql` is the node as `context` renders it. Names are followed through the query's
  * select lists and the models upstream, so a name that is volatile anywhere on the way counts as volatile. */
 Strs volatile_columns(Context *context, Str sql, Columns columns);
-/* The same for a node upstream of the context's. */
-Strs volatile_columns_of(Context *context, const Node *node, Columns columns);
+/* The same, also looking into the database's own views, which takes queries. */
+Strs volatile_columns_thoroughly(Context *context, Str sql, Columns columns);
+/* Of a node upstream of the context's: those that hold nothing else, unlike `coalesce(ended_at, now())`. */
+Strs wholly_volatile_columns(Context *context, const Node *node, Columns columns);

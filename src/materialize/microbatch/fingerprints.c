@@ -62,7 +62,7 @@ static bool add_input(Fingerprints *prints, const Input *input) {
         buf_format(&prints->shared, "%.*s %.*s,", STR_ARG((*column)->name), STR_ARG((*column)->type));
     Column *time = columns_find(columns, name_unquoted(input->event_time));
     if (input->node)
-        columns = columns_without(arena, columns, volatile_columns_of(build->context, input->node, columns));
+        columns = columns_without(arena, columns, wholly_volatile_columns(build->context, input->node, columns));
 
     Reply reply;
     Args args =

@@ -38,11 +38,8 @@ static bool add_parent(Context *context, const Node *parent, Str *unclaimed_sql,
 }
 
 static bool add_if_stored(Context *context, Strs parts, Inputs *inputs) {
-    const Output *output = context->output;
-    Str *last = &parts.items[parts.len - 1];
     Relation *found, *own = context_relation_of(context, context->node);
-    Relation *wanted = relation_new(context->arena, output, parts.len > 2 ? last[-2] : output->database,
-                                    parts.len > 1 ? last[-1] : output->schema, *last, RELATION_UNTYPED);
+    Relation *wanted = relation_of_parts(context->arena, context->output, parts);
     if (str_eq_nocase(wanted->identifier, own->identifier) && str_eq_nocase(wanted->schema, own->schema))
         return true;
     EACH (input, *inputs)

@@ -311,7 +311,7 @@ bool microbatch_run(Task *task) {
     TRY(build_open(task->context, RELATION_TABLE, build));
     TRY(plan_read(build, &run.plan));
     bool is_stored = build->existing && build->existing->type == RELATION_TABLE;
-    run.is_full = !is_stored || (build_is_full_refresh(build) && !task->earlier_failed.len);
+    run.is_full = !is_stored || (build->is_full_refresh && !task->earlier_failed.len);
     run.has_table = !run.is_full;
     run.is_custom = !macro_for_materialization(task->context, S("incremental"))->package->is_builtin;
     TRY(inspect_inputs(&run));

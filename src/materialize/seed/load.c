@@ -125,8 +125,7 @@ static bool load_by_own_macros(Build *build, const Seed *seed) {
     TRY(table_value(context, seed, &rows));
     if (build->existing)
         TRY(macro_call(context, "reset_csv_table",
-                       ARGS(model, value_bool(build_is_full_refresh(build)), value_relation(build->existing), rows),
-                       NULL));
+                       ARGS(model, value_bool(build->is_full_refresh), value_relation(build->existing), rows), NULL));
     else
         TRY(macro_call(context, "create_csv_table", ARGS(model, rows), NULL));
     return !seed->row_count || macro_call(context, "load_csv_rows", ARGS(model, rows), NULL);
@@ -135,7 +134,7 @@ static bool load_by_own_macros(Build *build, const Seed *seed) {
 static bool load_seed(Build *build) {
     Seed seed;
     TRY(read_seed(build->context, &seed));
-    const char *code = build_is_full_refresh(build) ? "CREATE" : "INSERT";
+    const char *code = build->is_full_refresh ? "CREATE" : "INSERT";
     build->message = str_format(build->arena, "%s %zu", code, seed.row_count);
     dict_set(build->response, "code", value_cstr(code));
     dict_set(build->response, "rows_affected", value_int((int64_t)seed.row_count));

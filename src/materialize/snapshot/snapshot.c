@@ -1,9 +1,11 @@
 /* Snapshots: a table of each row's versions over time. */
+#include "base/clock.h"
 #include "materialize/incremental/counts.h"
 #include "materialize/incremental/keys.h"
 #include "materialize/incremental/query.h"
 #include "materialize/incremental/schema.h"
 #include "materialize/natives.h"
+#include "value/datetime.h"
 
 typedef struct Snapshot {
     Build *build;
@@ -42,6 +44,53 @@ static Strs meta_names(const Snapshot *snapshot) {
     EACH (entry, *snapshot->meta)
         VEC_PUSH(snapshot->build->arena, &names, entry->value.str);
     return names;
+}
+
+static Column *meta_column(const Snapshot *snapshot, Columns columns, const char *role) {
+    return columns_find(columns, name_unquoted(dict_get_str(snapshot->meta, role)));
+}
+
+/* The source's column would be taken for the snapshot's own. The timestamp strategy can do without dbt_updated_at. */
+static bool check_source_columns(const Snapshot *snapshot) {
+    Build *build = snapshot->build;
+    Columns columns;
+    TRY(catalog_query_columns(build->context, snapshot->source, &columns));
+    context_set(build->context, "drip_source_columns", value_of_columns(build->arena, columns));
+    const char *const roles[] = {"dbt_scd_id", "dbt_valid_from", "dbt_valid_to"};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        const Column *column = meta_column(snapshot, columns, roles[i]);
+        if (column)
+            return fail(build->err,
+                        "The query selects %.*s, which is one of the snapshot's own columns. Leave it out or rename "
+                        "it, or give the snapshot's another name in snapshot_meta_column_names.",
+                        STR_ARG(column->name));
+    }
+    return true;
+}
+
+/* 0 when it is no time. */
+static int64_t instant_of(Value cell) {
+    int64_t micros = 0;
+    if (cell.type == TYPE_STR && str_is(cell.str, "infinity"))
+        return INT64_MAX;
+    return value_to_micros(cell, &micros) ? micros : 0;
+}
+
+/* A version ends when the next starts or its row is deleted. A later end is an earlier dbt_valid_to_current, and every
+ * row that has it would be opened again, at that time. */
+static bool refuse_forgotten_open_end(const Snapshot *snapshot) {
+    Build *build = snapshot->build;
+    Reply reply;
+    TRY(build_ask(build, "drip_snapshot_extremes_sql", ARGS(value_relation(build->target)), &reply));
+    int64_t last_start = instant_of(reply.cells[0]), last_end = instant_of(reply.cells[1]);
+    if (last_end <= last_start || last_end <= clock_now() + 2 * MICROS_PER_DAY)
+        return true;
+    return fail(build->err,
+                "Some versions have %.*s in %.*s, as if dbt_valid_to_current had been that. Set it so again, or update "
+                "those rows to its present value, which is %.*s.",
+                STR_ARG(value_text(build->arena, reply.cells[1])),
+                STR_ARG(dict_get_str(snapshot->meta, "dbt_valid_to")),
+                STR_ARG(str_or(dict_get_str(build->config, "dbt_valid_to_current"), S("NULL"))));
 }
 
 static bool require_meta_columns(const Snapshot *snapshot, const SchemaChange *change) {
@@ -103,12 +152,28 @@ static bool match_versions_by_key(const Snapshot *snapshot, Columns columns) {
     return true;
 }
 
+static bool closes_deleted_rows(const Snapshot *snapshot) {
+    Str behavior = dict_get_str(snapshot->strategy.dict, "hard_deletes");
+    return str_is(behavior, "invalidate") || str_is(behavior, "new_record");
+}
+
+/* hard_deletes may have become new_record, or stopped being that, since the last run. */
+static bool follow_marker_column(const Snapshot *snapshot, const SchemaChange *change) {
+    Build *build = snapshot->build;
+    context_set(build->context, "drip_has_markers", value_bool(meta_column(snapshot, change->lost, "dbt_is_deleted")));
+    return !meta_column(snapshot, change->added, "dbt_is_deleted") || !build->dialect->transactional_ddl ||
+           build_tidy_by(build, "drip_snapshot_unmark_sql", ARGS(value_relation(build->target)));
+}
+
 static bool add_versions(Snapshot *snapshot) {
     Build *build = snapshot->build;
     SchemaChange change;
     TRY(compare_schemas(snapshot, &change));
     TRY(check_keys(snapshot, rows_of_query(build->arena, snapshot->source)));
-    TRY(schema_alter(build, &change));
+    if (!closes_deleted_rows(snapshot))
+        TRY(key_refuse_new_columns(build, snapshot->survey.keys, change.added));
+    TRY(refuse_forgotten_open_end(snapshot));
+    TRY(schema_alter(build, &change) && follow_marker_column(snapshot, &change));
     if (build->context->runtime->flags.empty)
         return true;
 
@@ -126,19 +191,26 @@ static bool add_versions(Snapshot *snapshot) {
                            ARGS(target, value_relation(changes), value_of_strs(build->arena, names)), NULL);
 }
 
+static bool read_strategy(Snapshot *snapshot) {
+    Build *build = snapshot->build;
+    Value meta;
+    TRY(macro_call(build->context, "drip_snapshot_columns", NO_ARGS, &meta));
+    if (meta.type != TYPE_DICT)
+        return fail_as(build->err, ERROR_COMPILATION, "get_snapshot_table_column_names must return a dict");
+    snapshot->meta = meta.dict;
+    TRY(check_source_columns(snapshot));
+    TRY(macro_call(build->context, "drip_snapshot_strategy", ARGS(value_bool(build->existing)), &snapshot->strategy));
+    return snapshot->strategy.type == TYPE_DICT ||
+           fail_as(build->err, ERROR_COMPILATION, "A snapshot strategy must return a dict");
+}
+
 static bool build_snapshot(Build *build) {
     if (build->existing && build->existing->type != RELATION_TABLE)
         return fail(build->err, "%.*s is a %s, and a snapshot needs a table there; drop it or choose another alias",
                     STR_ARG(build->node->relation_name), relation_type_name(build->existing->type));
     TRY(build_begin(build));
     Snapshot snapshot = {build, .source = build->sql};
-    Value meta;
-    TRY(macro_call(build->context, "drip_snapshot_columns", NO_ARGS, &meta));
-    TRY(macro_call(build->context, "drip_snapshot_strategy", ARGS(value_bool(build->existing)), &snapshot.strategy));
-    if (snapshot.strategy.type != TYPE_DICT || meta.type != TYPE_DICT)
-        return fail_as(build->err, ERROR_COMPILATION, "A snapshot strategy must return a dict");
-    snapshot.meta = meta.dict;
-
+    TRY(read_strategy(&snapshot));
     Str sql;
     if (build->existing)
         TRY(add_versions(&snapshot));
