@@ -4,7 +4,8 @@
 #include "context/shared.h"
 
 #define REPLACING                                                                                                      \
-    "make_intermediate_relation make_backup_relation rename_relation drop_relation drop_relation_if_exists"
+    "statement make_intermediate_relation make_backup_relation rename_relation drop_relation "                         \
+    "drop_relation_if_exists"
 #define CREATING "create_table_options resolve_model_name py_script_postfix py_write_table"
 
 static const struct {
@@ -15,10 +16,11 @@ static const struct {
     {"incremental", REPLACING " " CREATING " make_temp_relation incremental_validate_on_schema_change "
                               "process_schema_changes check_for_schema_changes sync_column_schemas diff_columns "
                               "diff_column_data_types get_merge_unique_key_match"},
-    {"snapshot", "get_or_create_relation make_temp_relation build_snapshot_staging_table create_columns post_snapshot "
-                 "check_time_data_types get_dbt_valid_to_current snapshot_check_all_get_existing_columns "
-                 "snapshot_check_column_exists "
-                 "unique_key_fields unique_key_join_on unique_key_is_null unique_key_is_not_null"},
+    {"snapshot",
+     "statement get_or_create_relation make_temp_relation build_snapshot_staging_table create_columns post_snapshot "
+     "check_time_data_types get_dbt_valid_to_current snapshot_check_all_get_existing_columns "
+     "snapshot_check_column_exists "
+     "unique_key_fields unique_key_join_on unique_key_is_null unique_key_is_not_null"},
     {"materialized_view", "materialized_view_setup materialized_view_get_build_sql "
                           "materialized_view_execute_build_sql materialized_view_teardown"},
     {"external", REPLACING " render_write_options write_to_file"},

@@ -68,6 +68,14 @@ def test_a_long_chain_of_ephemeral_models_is_refused(project):
     assert "more than 1000 ephemeral models" in run_capped(project, "compile", "--select", "m4999")
 
 
+def test_a_join_of_results_that_multiplies_is_refused(project):
+    result = "run_query('select 1 as k from range(100000)')"
+    project.write(
+        "macros/cross.sql", "{% macro cross() %}{% set t = " + result + " %}{{ t.join(t, 'k') }}{% endmacro %}"
+    )
+    assert "512 MB" in run_capped(project, "run-operation", "cross", exits=1)
+
+
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_yaml_file_is_refused(project, name):
     document, limit = DOCUMENTS[name]
