@@ -78,6 +78,16 @@ static bool furnish(const Setup *setup) {
     return true;
 }
 
+/* Before 1.5.5, DuckLake skips every file for a filter on a boolean's value, and a join makes such filters by itself.
+ */
+static bool joins_miss_rows(const Setup *setup) {
+    const List *extensions = duck_needed_extensions(setup->arena, setup->settings);
+    EACH (extension, *extensions)
+        if (str_is(duck_extension_name(setup->arena, *extension), "ducklake"))
+            return strverscmp(duck.library_version(), "v1.5.5") < 0;
+    return false;
+}
+
 static bool fill_config(const Setup *setup, Str path, DuckConfig *config) {
     /* DuckDB's own builds, and so dbt's, install and load an extension when a query needs it. conda-forge's does not.
      */
@@ -85,6 +95,8 @@ static bool fill_config(const Setup *setup, Str path, DuckConfig *config) {
     duck.set_config(config, "autoload_known_extensions", "true");
     if (duckdb_is_ducklake(path) && strverscmp(duck.library_version(), "v1.5") >= 0)
         duck.set_config(config, "ducklake_default_" DUCK_INLINING, "0");
+    if (joins_miss_rows(setup))
+        duck.set_config(config, "disabled_optimizers", "join_filter_pushdown");
     const Dict *options = dict_get_dict(setup->settings, "config_options");
     for (size_t i = 0; options && i < options->len; i++) {
         const char *name = str_cstr(setup->arena, value_text(setup->arena, options->items[i].key));
