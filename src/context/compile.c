@@ -200,6 +200,14 @@ static bool write_artifact(Context *context, const char *folder, Str text, Str *
     return ok;
 }
 
+/* An unselected ephemeral model still shows in the artifacts. */
+static bool compile_spliced(const Context *reader, Node *node) {
+    Arena *scratch = arena_new();
+    bool ok = context_compile(context_fork(scratch, ephemeral_context(reader, node)));
+    arena_free(scratch);
+    return ok;
+}
+
 bool context_compile(Context *context) {
     Node *node = context->node;
     Arena *lasting = context->runtime->shared->arena;
@@ -208,10 +216,9 @@ bool context_compile(Context *context) {
     TRY(render_and_splice(context, &splice, &sql));
     node->compiled_code = str_copy(lasting, str_or(sql, S("")));
     node->ctes = nodes_copy(lasting, splice.nodes);
-    /* An unselected ephemeral model still shows in the artifacts. */
     EACH (cte, splice.nodes)
         if (!(*cte)->compiled_code.ptr && !has_stand_ins(context))
-            TRY(context_compile(ephemeral_context(context, *cte)));
+            TRY(compile_spliced(context, *cte));
     context->model = NULL;
     /* Batches of one model may overlap in time, so each context keeps its own text. */
     context_set(context, "compiled_code", value_str(node->compiled_code));
