@@ -103,6 +103,7 @@ static bool render_once(Context *context, Rendered *out) {
         kept = NEW(shared->arena, Rendered);
         *kept = (Rendered){str_copy(shared->arena, out->sql), nodes_copy(shared->arena, out->ctes)};
         map_put(&shared->ephemerals, context->node->unique_id, kept);
+        context->node->own_sql = kept->sql;
     }
     *out = *kept;
     return true;

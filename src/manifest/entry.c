@@ -119,7 +119,7 @@ static void put_compiled(Sink *sink) {
         dict_set(entry, "id", value_str((*cte)->unique_id));
         dict_set(entry, "sql",
                  value_str(str_format(sink->arena, " __dbt__cte__%.*s as (\n%.*s\n)", STR_ARG((*cte)->alias),
-                                      STR_ARG((*cte)->compiled_code))));
+                                      STR_ARG((*cte)->own_sql))));
         list_push(ctes, value_dict(entry));
     }
     put(sink, "compiled", value_bool(true));

@@ -1,4 +1,5 @@
 #include "manifest/manifest.h"
+#include "value/number.h"
 
 static const struct {
     const char *name, *section;
@@ -99,6 +100,15 @@ Nodes manifest_named(const Manifest *manifest, Str name) {
     return namesakes ? *namesakes : (Nodes){0};
 }
 
+int version_compare(Value a, Value b) {
+    Arena *scratch = arena_new();
+    Str first = value_text(scratch, a), second = value_text(scratch, b);
+    double x, y;
+    int order = float_parse(first, &x) && float_parse(second, &y) ? (x > y) - (x < y) : str_compare(first, second);
+    arena_free(scratch);
+    return order;
+}
+
 /* Versions are the same when they print the same, so 2 is '2'. */
 static bool same_version(Value a, Value b) {
     if (a.type == b.type)
@@ -134,7 +144,9 @@ Node *manifest_find(const Manifest *manifest, const Package *from, NodeKind kind
     int best_rank = -1;
     EACH (node, namesakes) {
         int rank = package_rank(manifest, from, (*node)->package);
-        if (rank > best_rank && ref_matches(ref, kind, *node)) {
+        /* Of a package's namesakes the last wins, as in dbt: a seed, then a snapshot, then a model. */
+        bool is_better = rank > best_rank || (best && best->package == (*node)->package);
+        if (is_better && ref_matches(ref, kind, *node)) {
             best = *node;
             best_rank = rank;
         }

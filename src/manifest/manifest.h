@@ -52,6 +52,9 @@ typedef struct Ref {
 } Ref;
 typedef VEC(Ref) Refs;
 
+/* Starts what `unrendered_config` holds for a computed argument of config(), under `compares_unrendered`. */
+#define UNRENDERED_ARGUMENT "Keyword(key="
+
 typedef struct Node Node;
 typedef VEC(Node *) Nodes;
 struct Node {
@@ -85,7 +88,8 @@ struct Node {
 
     /* Filled when the node is compiled. */
     Str compiled_code, compiled_path, build_path;
-    Nodes ctes; /* the ephemeral models spliced into compiled_code */
+    Str own_sql; /* an ephemeral model's, with nothing spliced in */
+    Nodes ctes;  /* the ephemeral models spliced into compiled_code */
 };
 
 typedef struct Manifest {
@@ -97,9 +101,10 @@ typedef struct Manifest {
     Nodes disabled;
     Nodes orphans; /* tests of something disabled or missing: manifest.json and `graph` list them, but none runs */
     MacroDefs macros;
-    Dict *docs;             /* unique id to its manifest entry */
-    Dict *selectors;        /* selectors.yml: name to its entry */
-    bool own_package_first; /* ref() tries the asking package before the root project */
+    Dict *docs;               /* unique id to its manifest entry */
+    Dict *selectors;          /* selectors.yml: name to its entry */
+    bool own_package_first;   /* ref() tries the asking package before the root project */
+    bool compares_unrendered; /* state:modified looks at more templates, and not at what they gave */
     Map by_id;
     Map by_name; /* private to the finders below */
 } Manifest;
@@ -116,6 +121,8 @@ bool node_is_table(const Node *node);
 bool node_is_incremental(const Node *node);
 bool node_is_federated(const Node *node);
 bool node_is_microbatch(const Node *node);
+/* Orders two versions of a model: as numbers when both read as one, else as text. */
+int version_compare(Value a, Value b);
 
 Manifest *manifest_new(Arena *arena);
 /* Adds an enabled node, whose id and name are final. */

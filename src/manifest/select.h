@@ -26,5 +26,9 @@ typedef struct Selection {
 
 /* Reads "eager", "cautious", "buildable" or "empty". */
 MUST_USE bool indirect_parse(Str name, Indirect *out, Error *err);
+/* Reads every definition of selectors.yml, as in `Manifest.selectors`. On a failure, `at_fault` names the selector. */
+MUST_USE bool selectors_check(Arena *arena, const Dict *selectors, Str *at_fault, Error *err);
+/* The same selectors, as manifest.json has them. */
+Dict *selectors_in_normal_form(Arena *arena, const Dict *selectors);
 /* The chosen nodes, in manifest order. Warns of each criterion that matches nothing; choosing nothing is no error. */
 MUST_USE bool select_nodes(Arena *arena, const Manifest *manifest, const Selection *selection, Nodes *out, Error *err);

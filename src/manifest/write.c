@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/parallel.h"
 #include "base/secret.h"
-#include "manifest/manifest.h"
+#include "manifest/select.h"
 #include "value/json.h"
 
 #define SCHEMA_VERSION "https://schemas.getdbt.com/dbt/manifest/v12.json"
@@ -264,7 +264,7 @@ static void plan_pieces(Writer *writer, const Dict *metadata) {
         add_kind(writer, sections[i]);
     ADD_SECTION(writer, "macros", write_macro, manifest->macros);
     add_value(writer, "docs", manifest->docs);
-    add_value(writer, "selectors", manifest->selectors);
+    add_value(writer, "selectors", selectors_in_normal_form(writer->arena, manifest->selectors));
     add_disabled(writer);
     Nodes graph = nodes_in(writer, NULL);
     index_orphans(writer);

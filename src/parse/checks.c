@@ -1,9 +1,9 @@
 /* What must hold of the whole graph, and of each node's settings taken together. */
 #include "base/log.h"
-#include "base/suggest.h"
 #include "parse/config.h"
 #include "parse/graph.h"
 #include "parse/nodes.h"
+#include "parse/spelling.h"
 #include "value/datetime.h"
 
 static bool refuse_cycle(Parser *parser, const size_t *waiting) {
@@ -23,8 +23,9 @@ static bool refuse_cycle(Parser *parser, const size_t *waiting) {
     Buf cycle = {parser->arena};
     for (size_t i = place_on_trail[node->index] - 1; i < trail.len; i++)
         buf_format(&cycle, "%.*s reads ", STR_ARG(trail.items[i]->unique_id));
-    return fail_as(parser->err, ERROR_COMPILATION, "Found a cycle: %s%.*s; remove one of these refs",
-                   buf_str(&cycle).ptr, STR_ARG(node->unique_id));
+    error_set(parser->err, ERROR_COMPILATION, "Found a cycle: %s%.*s; remove one of these refs", buf_str(&cycle).ptr,
+              STR_ARG(node->unique_id));
+    return blame_node(parser->err, parser->manifest, trail.items[trail.len - 1], node->name);
 }
 
 static bool check_acyclic(Parser *parser) {
@@ -52,11 +53,28 @@ static bool check_own_relation(const Task *task, Map *owners, Node *node) {
     key = output->dialect->exact_names ? key : str_lower(task->arena, key);
     const Node *owner = map_get(owners, key);
     map_put(owners, key, node);
-    return !owner ||
-           fail_as(task->err, ERROR_COMPILATION,
-                   "%.*s (%.*s) and %.*s (%.*s) would both be built as %.*s; give one another alias or schema",
-                   STR_ARG(owner->unique_id), STR_ARG(owner->original_file_path), STR_ARG(node->unique_id),
-                   STR_ARG(node->original_file_path), STR_ARG(node->relation_name));
+    if (owner)
+        return fail_as(task->err, ERROR_COMPILATION,
+                       "%.*s (%.*s) and %.*s (%.*s) would both be built as %.*s; give one another alias or schema",
+                       STR_ARG(owner->unique_id), STR_ARG(owner->original_file_path), STR_ARG(node->unique_id),
+                       STR_ARG(node->original_file_path), STR_ARG(node->relation_name));
+    EACH (companion, node->companions)
+        TRY(check_own_relation(task, owners, *companion));
+    return true;
+}
+
+static bool check_namesake(const Task *task, const Node *node, const Node *other) {
+    if (value_is_set(node->version) && other->kind == NODE_MODEL && !value_is_set(other->version))
+        return refuse(task, "%.*s has this model's name but is none of its versions; rename it",
+                      STR_ARG(other->original_file_path));
+    if (other->kind >= node->kind)
+        return true;
+    Str message =
+        str_format(task->arena, "%.*s and %.*s have the same name, so ref() reaches only one; rename the other",
+                   STR_ARG(other->unique_id), STR_ARG(node->unique_id));
+    return parser_flag(task->parser, "require_unique_project_resource_names", false)
+               ? refuse(task, "%s", message.ptr)
+               : log_warning(task->err, "DuplicateNameDistinctNodeTypesDeprecation", "%s", message.ptr);
 }
 
 static bool check_own_name(const Task *task, const Node *node) {
@@ -65,20 +83,25 @@ static bool check_own_name(const Task *task, const Node *node) {
                       "The name '%.*s' holds a space; rename it, or set the flag "
                       "require_resource_names_without_spaces to false",
                       STR_ARG(node->name));
-    if (!value_is_set(node->version))
-        return true;
     Nodes namesakes = manifest_named(task->parser->manifest, node->name);
     EACH (other, namesakes)
-        if ((*other)->kind == NODE_MODEL && (*other)->package == node->package && !value_is_set((*other)->version))
-            return refuse(task, "%.*s has this model's name but is none of its versions; rename it",
-                          STR_ARG((*other)->original_file_path));
+        if (*other != node && (*other)->package == node->package)
+            TRY(check_namesake(task, node, *other));
     return true;
 }
 
 static bool check_group(const Task *task, const Node *node) {
     Str group = node_group(node);
     return !group.len || manifest_find(task->parser->manifest, node->package, NODE_GROUP, (Ref){NO_STR, group}) ||
-           refuse(task, "There is no group named '%.*s'; define it under `groups`", STR_ARG(group));
+           refuse_key(task->err, "group", "There is no group named '%.*s'; define it under `groups`", STR_ARG(group));
+}
+
+static bool check_seed(const Task *task, const Node *node) {
+    if (node->parents.len)
+        return refuse(task, "A seed cannot depend on another node, but one of its hooks reads %.*s",
+                      STR_ARG(node->parents.items[0]->unique_id));
+    return str_is(node_materialization(node), "seed") ||
+           refuse_key(task->err, "materialized", "A seed's `materialized` cannot be changed");
 }
 
 static bool check_snapshot(const Task *task, const Node *node) {
@@ -89,11 +112,13 @@ static bool check_snapshot(const Task *task, const Node *node) {
         return refuse(task, "A snapshot needs a `strategy` and a `unique_key`");
     if (str_is(strategy, "check") &&
         !(value_truthy(check_cols) && (check_cols.type != TYPE_STR || str_is(check_cols.str, "all"))))
-        return refuse(task, "The check strategy needs `check_cols`: a list of columns, or 'all'");
+        return refuse_key(task->err, "check_cols",
+                          "The check strategy needs `check_cols`: a list of columns, or 'all'");
     if (str_is(strategy, "timestamp") && (!dict_get_str(config, "updated_at").len || value_truthy(check_cols)))
-        return refuse(task, "The timestamp strategy needs `updated_at`, and takes no `check_cols`");
+        return refuse_key(task->err, "strategy",
+                          "The timestamp strategy needs `updated_at`, and takes no `check_cols`");
     return str_is(node_materialization(node), "snapshot") ||
-           refuse(task, "A snapshot's `materialized` cannot be changed");
+           refuse_key(task->err, "materialized", "A snapshot's `materialized` cannot be changed");
 }
 
 static bool check_begin(const Task *task, const Node *node) {
@@ -101,8 +126,9 @@ static bool check_begin(const Task *task, const Node *node) {
     int64_t micros;
     if ((begin.type == TYPE_STR && !datetime_parse_iso(task->arena, begin.str, &begin)) ||
         !value_to_micros(begin, &micros))
-        return refuse(task,
-                      "A microbatch model needs `begin`: the date or time of its first batch, such as '2024-01-01'");
+        return refuse_key(
+            task->err, "begin",
+            "A microbatch model needs `begin`: the date or time of its first batch, such as '2024-01-01'");
     dict_set(node->config, "begin", value_is_date(begin) ? value_datetime(task->arena, micros) : begin);
     return true;
 }
@@ -120,59 +146,13 @@ static bool check_microbatch(const Task *task, const Node *node) {
     TRY(rule_apply(task->arena, &concurrent_batches, dict_get(config, concurrent_batches.key), &checked, task->err));
     bool is_auto = lookback.type == TYPE_STR && str_is(lookback.str, "auto");
     if (value_is_set(lookback) && !is_auto && (lookback.type != TYPE_INT || lookback.integer < 0))
-        return refuse(task, "`lookback` must be a number of batches, or 'auto'");
+        return refuse_key(task->err, "lookback", "`lookback` must be a number of batches, or 'auto'");
     EACH (parent, node->parents)
         if (value_is_set(dict_get((*parent)->config, "event_time")))
             return true;
     return log_warning(task->err, "MicrobatchModelNoEventTimeInputs",
                        "No input of the microbatch model '%.*s' has an `event_time`, so each batch reads all of them",
                        STR_ARG(node->name));
-}
-
-typedef struct Speller {
-    Strs known;
-    Map meant; /* each unknown key met so far, to the Str that it resembles */
-} Speller;
-
-static Strs incremental_settings(Arena *arena) {
-    return str_split(
-        arena,
-        S("materialized unique_key incremental_strategy on_schema_change full_refresh incremental_predicates "
-          "predicates partition_by event_time batch_size lookback concurrent_batches merge_clauses "
-          "merge_update_columns merge_exclude_columns merge_on_using_columns merge_update_condition "
-          "merge_insert_condition merge_update_set_expressions merge_returning_columns null_key "
-          "on_duplicate_key reconcile watermark_column"),
-        S(" "));
-}
-
-/* Other engines' settings, and likely keys of a user's own, that lie close to one of ours. */
-static bool is_lookalike(Str key) {
-    return str_is(key, "partitioned_by") || str_is(key, "partitions") || str_is(key, "duplicate_key") ||
-           str_is(key, "event_type") || str_is(key, "partition_type");
-}
-
-static Str setting_meant(Speller *speller, Str key) {
-    Str *meant = map_get(&speller->meant, key);
-    if (!meant) {
-        meant = NEW(speller->meant.arena, Str);
-        if (!strs_contain(speller->known, key) && !is_lookalike(key) && !shape_rule(config_shape(NODE_SNAPSHOT), key))
-            *meant = suggest(key, speller->known);
-        map_put(&speller->meant, key, meant);
-    }
-    return *meant;
-}
-
-static bool warn_of_misspelling(const Task *task, const Node *node, Speller *speller) {
-    bool is_stateful = node->kind == NODE_SNAPSHOT || node_is_incremental(node);
-    EACH (entry, *node->unrendered_config) {
-        Str key = value_text(task->arena, entry->key), meant = setting_meant(speller, key);
-        bool matters = is_stateful || str_is(meant, "materialized");
-        if (meant.len && matters && !value_is_set(dict_lookup(node->unrendered_config, meant)))
-            TRY(log_warning(task->err, "CustomKeyInConfigDeprecation",
-                            "%.*s sets `%.*s`, which is no setting and has no effect; did you mean `%.*s`?",
-                            STR_ARG(node->original_file_path), STR_ARG(key), STR_ARG(meant)));
-    }
-    return true;
 }
 
 static bool warn_of_deprecation(const Task *task, const Node *model) {
@@ -197,23 +177,22 @@ static bool check_model(const Task *task, const Node *node) {
     Value checked;
     TRY(rule_apply(task->arena, &on_error, dict_get(node->config, on_error.key), &checked, task->err));
     if (node_is_ephemeral(node) && str_is(dict_get_str(node->fields, "access"), "public"))
-        return refuse(task, "An ephemeral model has no relation, so its `access` cannot be public");
+        return refuse_key(task->err, "access", "An ephemeral model has no relation, so its `access` cannot be public");
     Str on_change = dict_get_str(node->config, "on_schema_change");
     if (dict_get_bool(dict_get_dict(node->config, "contract"), "enforced", false) && node_is_incremental(node) &&
         !str_is(on_change, "append_new_columns") && !str_is(on_change, "fail") &&
         value_is_set(dict_get(node->unrendered_config, "on_schema_change")))
-        return refuse(task, "Under an enforced contract, `on_schema_change` must be append_new_columns or fail");
+        return refuse_key(task->err, "on_schema_change",
+                          "Under an enforced contract, `on_schema_change` must be append_new_columns or fail");
     return (!node_is_microbatch(node) || check_microbatch(task, node)) && warn_of_deprecation(task, node);
 }
 
-static bool check_node(const Task *task, const Node *node, Speller *speller) {
+static bool check_node(const Task *task, const Node *node) {
     TRY(check_group(task, node));
     if (node->kind <= NODE_SNAPSHOT)
         TRY(check_own_name(task, node));
-    if (node->kind == NODE_SEED && !str_is(node_materialization(node), "seed"))
-        return refuse(task, "A seed's `materialized` cannot be changed");
-    if (node->kind == NODE_MODEL || node->kind == NODE_SNAPSHOT)
-        TRY(warn_of_misspelling(task, node, speller));
+    if (node->kind == NODE_SEED)
+        return check_seed(task, node);
     if (node->kind == NODE_SNAPSHOT)
         return check_snapshot(task, node);
     return node->kind != NODE_MODEL || check_model(task, node);
@@ -221,14 +200,10 @@ static bool check_node(const Task *task, const Node *node, Speller *speller) {
 
 bool graph_check(Parser *parser) {
     Task task = parser_task(parser, NULL, NO_STR);
-    Speller speller = {incremental_settings(parser->arena), {parser->arena}};
     Map owners = {parser->arena};
     EACH (node, parser->manifest->nodes) {
-        TRY(check_own_relation(&task, &owners, *node));
-        EACH (companion, (*node)->companions)
-            TRY(check_own_relation(&task, &owners, *companion));
-        if (!check_node(&task, *node, &speller))
-            return blame_node(&task, *node, NO_STR);
+        if (!check_own_relation(&task, &owners, *node) || !check_node(&task, *node))
+            return blame_node(parser->err, parser->manifest, *node, NO_STR);
     }
-    return check_acyclic(parser) && config_warn_unused(parser);
+    return check_acyclic(parser) && check_config_keys(parser) && config_warn_unused(parser);
 }

@@ -37,7 +37,7 @@ static Value expand_switch(Arena *arena, Value written) {
 static bool add_version_pointer(const Task *task, Node *model) {
     static const Rule pointer_shape[] = {{"enabled", FORM_BOOL}, {"alias", FORM_TEXT}, {0}};
     static const Rule rule = {"latest_version_pointer", FORM_MAPPING, .inner = pointer_shape, .expand = expand_switch};
-    static const char *const inherited[] = {"grants", "connection", "quoting", "meta"};
+    static const char *const inherited[] = {"grants", "target", "quoting", "meta"};
     Value settings;
     TRY(rule_apply(task->arena, &rule, dict_get(model->config, rule.key), &settings, task->err));
     Value enabled = dict_get(settings.dict, "enabled");
@@ -62,7 +62,7 @@ bool companions_add(Parser *parser) {
             add_overloads(&task, node);
         bool is_latest = value_is_set(node->version) && value_equal(node->version, node->latest_version);
         if (is_latest && node->relation_name.ptr && !add_version_pointer(&task, node))
-            return blame_node(&task, node, NO_STR);
+            return blame_node(parser->err, parser->manifest, node, NO_STR);
     }
     return true;
 }

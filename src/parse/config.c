@@ -27,6 +27,8 @@ static const char *const section_names[NODE_GROUP + 1] = {
     [NODE_SAVED_QUERY] = "saved-queries",
 };
 
+const char *config_section_name(NodeKind kind) { return section_names[kind]; }
+
 static Str translated_key(const Dialect *dialect, Str key) {
     if (dialect->database_word && str_is(key, dialect->database_word))
         return S("database");
@@ -239,6 +241,26 @@ bool config_resolve(const Task *task, Node *node, const Dict *described, const L
     node->unrendered_config = unrendered_config(task, node, described, calls);
     strs_add_new(task->arena, &node->tags, dict_get(merged, "tags"));
     return true;
+}
+
+bool config_find_setting(Arena *arena, const Package *package, const Node *node, Str key, Strs *trail) {
+    const Dict *level = section_of(package->settings, node->kind);
+    Strs folders = {0};
+    VEC_PUSH(
+        arena, &folders,
+        str_of(dict_has(package->settings, "tests") && node->kind == NODE_TEST ? "tests" : section_names[node->kind]));
+    *trail = (Strs){0};
+    for (size_t depth = 0; level; depth++) {
+        if (dict_lookup(level, key).type != TYPE_UNDEFINED ||
+            dict_lookup(level, str_concat(arena, S("+"), key)).type != TYPE_UNDEFINED)
+            *trail = folders;
+        if (depth == node->fqn.len)
+            break;
+        Value below = dict_lookup(level, node->fqn.items[depth]);
+        level = below.type == TYPE_DICT ? below.dict : NULL;
+        VEC_PUSH(arena, &folders, node->fqn.items[depth]);
+    }
+    return trail->len > 0;
 }
 
 static void find_unused(Arena *arena, const ConfigLevel *level, Str path, Strs *unused) {

@@ -28,6 +28,23 @@ static const Rule hook_shape[] = {
 
 const Rule docs_shape[] = {{"show", FORM_BOOL, DEFAULT_BOOL(true)}, {"node_color", FORM_TEXT}, {0}};
 
+const Rule quoting_shape[] = {
+    {"database", FORM_BOOL}, {"schema", FORM_BOOL}, {"identifier", FORM_BOOL}, {"column", FORM_BOOL}, {0}};
+
+// clang-format off
+#define CONSTRAINT_RULES                                                                                              \
+    {"type", FORM_TEXT, .required = true, .choices = "check, not_null, unique, primary_key, foreign_key, custom"},     \
+    {"name", FORM_TEXT, .takes_constants = true},                                                                      \
+    {"expression", FORM_TEXT, .takes_constants = true},                                                                \
+    {"warn_unenforced", FORM_BOOL, DEFAULT_BOOL(true)},                                                                \
+    {"warn_unsupported", FORM_BOOL, DEFAULT_BOOL(true)},                                                               \
+    {"to", FORM_TEXT},                                                                                                 \
+    {"to_columns", FORM_TEXTS}
+// clang-format on
+
+const Rule column_constraint_shape[] = {CONSTRAINT_RULES, {0}};
+const Rule model_constraint_shape[] = {CONSTRAINT_RULES, {"columns", FORM_TEXTS}, {0}};
+
 static const Rule contract_shape[] = {
     {"enforced", FORM_BOOL, DEFAULT_BOOL(false)},
     {"alias_types", FORM_BOOL, DEFAULT_BOOL(true)},
@@ -139,7 +156,7 @@ static const Rule test_config[] = {
     META,
     GROUP,
     {"materialized", FORM_TEXT, DEFAULT_TEXT("test"), .choices = "test"},
-    {"severity", FORM_TEXT, DEFAULT_TEXT("ERROR"), .choices = "warn, error"},
+    {"severity", FORM_TEXT, DEFAULT_TEXT("ERROR"), .choices = "warn, error", .any_case = true},
     {"store_failures", FORM_BOOL},
     {"store_failures_as", FORM_TEXT},
     {"where", FORM_TEXT},

@@ -4,8 +4,8 @@
 #include "parse/config.h"
 #include "parse/files.h"
 #include "parse/nodes.h"
-#include "parse/project.h"
 #include "parse/properties.h"
+#include "parse/yaml_files.h"
 
 static bool defines_macro(const File *file, const Block *block) {
     if (str_is(block->kind, "test") || str_is(block->kind, "data_test"))
@@ -31,6 +31,9 @@ bool macros_read(const Task *task, File *file) {
             VEC_PUSH(arena, &languages, S("sql"));
         if (languages.len)
             macro->patch = dict_of(arena, "supported_languages", value_of_strs(arena, languages));
+        if (parser_flag(task->parser, "validate_macro_args", false))
+            macro->patch =
+                dict_merged(arena, macro->patch, dict_of(arena, "arguments", arguments_defined(arena, compiled)));
         VEC_PUSH(arena, &file->macros, macro);
     }
     return true;
@@ -61,10 +64,11 @@ bool docs_read(const Task *task, File *file) {
     return true;
 }
 
-static bool refuse_twice(Parser *parser, const File *file, const char *kind, Str name, Str first_path) {
-    return fail_as(parser->err, ERROR_COMPILATION, "Two %s in '%.*s' are named '%.*s', in %.*s and %.*s; rename one",
-                   kind, STR_ARG(file->project->package->name), STR_ARG(name), STR_ARG(first_path),
-                   STR_ARG(file->path));
+static bool refuse_twice(Parser *parser, const File *file, int line, const char *kind, Str name, Str first_path) {
+    Place place = {shown_path(parser->arena, parser->manifest, file->project->package, file->path), line};
+    return fail_at(parser->err, ERROR_COMPILATION, place,
+                   "Two %s in '%.*s' are named '%.*s', in %.*s and %.*s; rename one", kind,
+                   STR_ARG(file->project->package->name), STR_ARG(name), STR_ARG(first_path), STR_ARG(file->path));
 }
 
 static bool register_file(Parser *parser, const File *file) {
@@ -73,7 +77,7 @@ static bool register_file(Parser *parser, const File *file) {
     EACH (macro, file->macros) {
         const MacroDef *twin = map_get(macros, (*macro)->name);
         if (twin)
-            return refuse_twice(parser, file, "macros", twin->name, twin->path);
+            return refuse_twice(parser, file, (*macro)->block.whole.first_line, "macros", twin->name, twin->path);
         map_put(macros, (*macro)->name, *macro);
         VEC_PUSH(parser->arena, &manifest->macros, *macro);
     }
@@ -81,7 +85,7 @@ static bool register_file(Parser *parser, const File *file) {
         Value doc = file->docs->items[i], id = dict_get(doc.dict, "unique_id");
         const Value *twin = dict_find(manifest->docs, id);
         if (twin)
-            return refuse_twice(parser, file, "docs blocks", dict_get_str(doc.dict, "name"),
+            return refuse_twice(parser, file, 0, "docs blocks", dict_get_str(doc.dict, "name"),
                                 dict_get_str(twin->dict, "original_file_path"));
         dict_put(manifest->docs, id, doc);
     }
@@ -121,6 +125,10 @@ bool macro_describe(const Task *task, const Property *property) {
     List arguments = list_at(patch, "arguments");
     EACH (argument, arguments)
         TRY(description_render_in(task, argument->dict));
+    if (!arguments.len)
+        dict_remove(patch, value_cstr("arguments"));
+    else if (dict_has(macro->patch, "arguments"))
+        TRY(arguments_check(task, macro->name, arguments, list_at(macro->patch, "arguments")));
     dict_set(patch, "patch_path", value_str(patch_path_of(task->arena, property)));
     macro->patch = dict_merged(task->arena, macro->patch, patch);
     return true;
@@ -132,9 +140,9 @@ bool description_render(const Task *task, Str written, Str *out, List *doc_block
         return true;
     Context *context = task_context(task, MODE_DOCS, NULL);
     if (!context_render(context, written, task->path, out)) {
-        yaml_forget_place(task->err);
+        forget_place(task->err);
         error_trace(task->err, "in the description \"%.*s\"", STR_ARG(str_trim(written)));
-        return false;
+        return blame_key(task->err, S("description"));
     }
     *out = str_copy(task->arena, *out);
     for (size_t i = 0; doc_blocks && i < context->doc_blocks.len; i++)
@@ -149,9 +157,11 @@ bool description_render_in(const Task *task, Dict *owner) {
 }
 
 bool description_set(const Task *task, Node *node, Value written) {
+    static const Rule rule = {"description", FORM_TEXT};
     if (!value_is_set(written))
         return true;
-    node->description = value_text(task->arena, written);
+    TRY(rule_apply(task->arena, &rule, written, &written, task->err));
+    node->description = written.str;
     if (!jinja_has_tags(node->description) || !node_is_enabled(node))
         return true;
     List *doc_blocks = list_new(task->arena);

@@ -9,6 +9,10 @@ MUST_USE bool docs_read(const Task *task, File *file);
 MUST_USE bool definitions_register(Parser *parser);
 /* Applies an entry of a `macros:` section. */
 MUST_USE bool macro_describe(const Task *task, const Property *property);
+/* A macro's parameters, as the `arguments` of its manifest entry. */
+Value arguments_defined(Arena *arena, const Macro *macro);
+/* Warns where the two lists of arguments disagree, and of unknown types. */
+MUST_USE bool arguments_check(const Task *task, Str macro, List described, List defined);
 
 /* A description with its doc() calls filled in. The ids of those blocks are added to `doc_blocks`, unless it is NULL.
  */

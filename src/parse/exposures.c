@@ -1,4 +1,5 @@
 /* Exposures and groups: the nodes that have an owner. */
+#include "base/log.h"
 #include "parse/nodes.h"
 #include "parse/properties.h"
 
@@ -28,8 +29,14 @@ bool exposure_define(const Task *task, Property *property) {
     dict_set(node->config, "meta", meta);
     node_set_field(task, node, "meta", meta);
     Strs calls = value_to_strs(task->scratch, dict_get(entry, "depends_on"));
-    EACH (call, calls)
-        TRY(node_add_input(task, node, *call));
+    EACH (call, calls) {
+        size_t count;
+        TRY(node_add_inputs(task, node, *call, &count));
+        if (!count)
+            log_say(LOG_WARN, "Note",
+                    "[WARNING]: The exposure '%.*s' depends on `%.*s`, which is no ref() or source() and has no effect",
+                    STR_ARG(node->name), STR_ARG(*call));
+    }
     return true;
 }
 

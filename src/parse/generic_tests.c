@@ -4,10 +4,9 @@
 #include "parse/definitions.h"
 #include "parse/files.h"
 #include "parse/nodes.h"
-#include "parse/project.h"
 #include "parse/properties.h"
+#include "parse/yaml_files.h"
 #include <ctype.h>
-#include <stdlib.h>
 
 enum { LONGEST_PLAIN_ALIAS = 63, ALIAS_PREFIX_LENGTH = 30, ID_HASH_LENGTH = 10 };
 
@@ -49,7 +48,7 @@ static bool read_spelling(const Task *task, Value written, Test *test) {
 
 static bool add_config(const Task *task, Test *test, Value key, Value value) {
     if (value.type == TYPE_STR)
-        TRY(yaml_render(task_context(task, MODE_SETTINGS, NULL), task->arena, value, task->path, NULL, &value));
+        TRY(yaml_render(task_context(task, MODE_SETTINGS, NULL), task->arena, value, NULL, &value));
     if (value_is_set(value))
         dict_put(test->config, key, value);
     return true;
@@ -117,19 +116,6 @@ static bool read_arguments(const Task *task, Test *test, Str column) {
     }
     dict_set(arguments, "model", value_str(str_copy(task->arena, model_argument(task->scratch, test->subject))));
     return true;
-}
-
-static int by_key(const void *a, const void *b) {
-    return str_compare(((const Entry *)a)->key.str, ((const Entry *)b)->key.str);
-}
-
-/* For walking in key order only: the keys become text, and the result cannot be searched. */
-static Dict sorted_entries(Arena *arena, const Dict *dict) {
-    Dict sorted = {NEW_ARRAY(arena, Entry, dict->len + 1), dict->len};
-    for (size_t i = 0; i < dict->len; i++)
-        sorted.items[i] = (Entry){value_str(value_text(arena, dict->items[i].key)), dict->items[i].value, i};
-    qsort(sorted.items, sorted.len, sizeof(Entry), by_key);
-    return sorted;
 }
 
 static void add_name_part(Buf *name, Value value, size_t *count) {
@@ -249,11 +235,14 @@ static bool find_inputs(const Task *task, const Test *test, Draft *draft) {
     if (test->namespace.ptr)
         name = str_format(task->scratch, "%.*s.%s", STR_ARG(test->namespace), bare_name.ptr);
     node->raw_code = code_of(task, test, name);
-    MacroDef *macro = macro_find(task_context(task, MODE_NAMING, NULL), name);
-    if (macro)
-        VEC_PUSH(task->arena, &node->macros, macro);
+    Context *context = task_context(task, MODE_NAMING, NULL);
+    /* dbt lists the macro of the bare name first. Rendering adds the one that is called, if that is another. */
+    MacroDef *listed = macro_listed_for(context, bare_name), *macro = macro_find(context, name);
+    if (listed)
+        VEC_PUSH(task->arena, &node->macros, listed);
     /* The commonest two have no inputs but their subject, so rendering them would find nothing. */
-    if (!macro || !macro->package->is_builtin || !(str_is(test->macro, "unique") || str_is(test->macro, "not_null")))
+    if (!macro || macro != listed || !macro->package->is_builtin ||
+        !(str_is(test->macro, "unique") || str_is(test->macro, "not_null")))
         return draft_render(task, draft);
     VEC_PUSH(task->arena, test->subject->is_source ? &node->sources : &node->refs, test->subject->ref);
     return true;
@@ -274,8 +263,10 @@ static bool define_test(const Task *task, Property *property, const Subject *sub
     Draft draft = {node, task->project, list_new(task->scratch)};
     if (test.config->len)
         list_push(draft.config_calls, value_dict(test.config));
-    if (!find_inputs(task, &test, &draft) || !draft_configure(task, &draft, NULL))
-        return blame_node(task, node, NO_STR);
+    if (!find_inputs(task, &test, &draft) || !draft_configure(task, &draft, NULL)) {
+        forget_place_in(task->err, node->original_file_path);
+        return blame_node(task->err, task->parser->manifest, node, NO_STR);
+    }
     if (subject->node)
         node_set_field(task, node, "group", value_str_or_none(node_group(subject->node)));
     VEC_PUSH(task->arena, &property->nodes, node);
@@ -288,23 +279,30 @@ static bool tests_of(const Task *task, const Dict *owner, List *out) {
         return refuse(task, "`tests` is the older name of `data_tests`; list the tests under one of them");
     Value tests = value_truthy(older) ? older : newer;
     *out = tests.type == TYPE_LIST ? *tests.list : (List){0};
-    return tests.type == TYPE_LIST || !value_truthy(tests) || refuse(task, "`data_tests` must be a list");
+    return tests.type == TYPE_LIST || !value_truthy(tests) ||
+           refuse_key(task->err, value_truthy(older) ? "tests" : "data_tests",
+                      "Tests must be a list, each starting with `- `");
+}
+
+static bool define_tests_of_column(const Task *task, Property *property, const Subject *subject, const Dict *column) {
+    List tests;
+    TRY(tests_of(task, column, &tests));
+    if (!tests.len)
+        return true;
+    Str name = value_text(task->arena, dict_get(column, "name"));
+    if (dict_get_bool(column, "quote", subject->quotes_columns))
+        name = dialect_quote(task->arena, task->parser->runtime->output->dialect, name);
+    EACH (test, tests)
+        TRY(define_test(task, property, subject, *test, name, tags_of(task->scratch, column)));
+    return true;
 }
 
 bool generic_tests_define(const Task *task, Property *property, const Subject *subject, List columns,
                           const Dict *owner) {
+    EACH (column, columns)
+        if (!define_tests_of_column(task, property, subject, column->dict))
+            return blame_key(task->err, dict_get_str(column->dict, "name"));
     List tests;
-    EACH (column, columns) {
-        const Dict *entry = column->type == TYPE_DICT ? column->dict : NULL;
-        TRY(tests_of(task, entry, &tests));
-        if (!tests.len)
-            continue;
-        Str name = value_text(task->arena, dict_get(entry, "name"));
-        if (dict_get_bool(entry, "quote", subject->quotes_columns))
-            name = dialect_quote(task->arena, task->parser->runtime->output->dialect, name);
-        EACH (test, tests)
-            TRY(define_test(task, property, subject, *test, name, tags_of(task->scratch, entry)));
-    }
     TRY(tests_of(task, owner, &tests));
     EACH (test, tests)
         TRY(define_test(task, property, subject, *test, NO_STR, (Strs){0}));

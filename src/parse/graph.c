@@ -29,11 +29,13 @@ bool graph_add(Parser *parser, Node *node) {
         return true;
     }
     const Node *twin = manifest_node(parser->manifest, node->unique_id);
-    if (twin)
-        return fail_as(parser->err, ERROR_COMPILATION, "Two %ss are named '%.*s', in %.*s and %.*s; %s",
-                       node_kind_name(node->kind), STR_ARG(node->name), STR_ARG(path_of(parser, twin)),
-                       STR_ARG(path_of(parser, node)),
-                       node->test_metadata ? "remove one, or give it a `name`" : "rename or disable one");
+    if (twin) {
+        error_set(parser->err, ERROR_COMPILATION, "Two %ss are named '%.*s', in %.*s and %.*s; %s",
+                  node_kind_name(node->kind), STR_ARG(node->name), STR_ARG(path_of(parser, twin)),
+                  STR_ARG(path_of(parser, node)),
+                  node->test_metadata ? "remove one, or give it a `name`" : "rename or disable one");
+        return blame_node(parser->err, parser->manifest, node, NO_STR);
+    }
     manifest_add(parser->manifest, node);
     return true;
 }
@@ -51,7 +53,7 @@ static Str spelling_of(Arena *arena, NodeKind kind, Ref ref) {
 }
 
 static bool is_shelved(const Parser *parser, const Node *node, NodeKind kind, Ref ref) {
-    return parser->shelf && manifest_find(parser->shelf, node->package, kind, ref);
+    return manifest_find(parser->shelf, node->package, kind, ref);
 }
 
 static Str nearest_name(const Parser *parser, NodeKind kind, Ref ref) {
@@ -73,7 +75,6 @@ static Str nearest_name(const Parser *parser, NodeKind kind, Ref ref) {
 }
 
 static bool refuse_missing(Parser *parser, const Node *node, NodeKind kind, Ref ref) {
-    Task task = parser_task(parser, NULL, NO_STR);
     Str call = spelling_of(parser->arena, kind, ref);
     if (is_shelved(parser, node, kind, ref))
         error_set(parser->err, ERROR_COMPILATION,
@@ -82,7 +83,7 @@ static bool refuse_missing(Parser *parser, const Node *node, NodeKind kind, Ref 
     else
         error_set(parser->err, ERROR_COMPILATION, "%.*s depends on %s, which was not found%.*s",
                   STR_ARG(node->unique_id), call.ptr, STR_ARG(nearest_name(parser, kind, ref)));
-    return blame_node(&task, node, ref.name);
+    return blame_node(parser->err, parser->manifest, node, ref.name);
 }
 
 static bool check_unambiguous(Parser *parser, const Node *node, Ref ref, const Node *found) {
@@ -111,7 +112,6 @@ static bool check_access(Parser *parser, const Node *node, const Node *model) {
 }
 
 bool graph_link_node(Parser *parser, Node *node) {
-    Task task = parser_task(parser, NULL, NO_STR);
     Inputs inputs[INPUT_KINDS];
     inputs_of(node, inputs);
     for (const Inputs *each = inputs; each < inputs + INPUT_KINDS; each++) {
@@ -121,7 +121,7 @@ bool graph_link_node(Parser *parser, Node *node) {
                 return refuse_missing(parser, node, each->kind, *ref);
             if (each->kind == NODE_MODEL &&
                 !(check_unambiguous(parser, node, *ref, parent) && check_access(parser, node, parent)))
-                return blame_node(&task, node, ref->name);
+                return blame_node(parser->err, parser->manifest, node, ref->name);
             manifest_link(parser->manifest, parent, node);
         }
     }

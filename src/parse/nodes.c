@@ -51,20 +51,39 @@ static void keep_ref(Arena *arena, Refs *refs, Ref ref) {
              (Ref){str_copy(arena, ref.package), str_copy(arena, ref.name), value_deep_copy(arena, ref.version)});
 }
 
-bool node_add_input(const Task *task, Node *node, Str call) {
-    const Template *template;
-    Source source = {task->path, str_format(task->scratch, "{{ %.*s }}", STR_ARG(call))};
-    CallSites sites = {0};
-    if (template_compile(task->scratch, source, &template, task->err))
-        sites = template_call_sites(task->scratch, template);
-    Refs *refs = sites.len == 1 ? inputs_called(node, sites.items[0].name) : NULL;
-    Args args = refs ? sites.items[0].args : NO_ARGS;
-    if (!args.len || args.len > 2 || args.items[0].type != TYPE_STR || args.items[args.len - 1].type != TYPE_STR)
-        return refuse(task, "`%.*s` must be a call such as ref('orders') or source('shop', 'orders')", STR_ARG(call));
+/* False for anything but an input named by literals. */
+static bool add_input_called(const Task *task, Node *node, const CallSite *site) {
+    Refs *refs = inputs_called(node, site->name);
+    Args args = site->args;
+    if (!refs || !args.len || args.len > 2 || args.items[0].type != TYPE_STR ||
+        args.items[args.len - 1].type != TYPE_STR)
+        return false;
     Value version = dict_get(args.named, value_is_set(dict_get(args.named, "version")) ? "version" : "v");
     keep_ref(task->arena, refs,
              (Ref){args.len == 2 ? args.items[0].str : NO_STR, args.items[args.len - 1].str, version});
     return true;
+}
+
+static bool refuse_call(const Task *task, Str call) {
+    error_set(task->err, ERROR_PARSING, "`%.*s` must be a call such as ref('orders') or source('shop', 'orders')",
+              STR_ARG(call));
+    return blame_key(task->err, call);
+}
+
+bool node_add_inputs(const Task *task, Node *node, Str calls, size_t *count) {
+    const Template *template;
+    Source source = {NO_STR, str_format(task->scratch, "{{ %.*s }}", STR_ARG(calls))};
+    bool is_valid = template_compile(task->scratch, source, &template, task->err);
+    CallSites sites = is_valid ? template_call_sites(task->scratch, template) : (CallSites){0};
+    EACH (site, sites)
+        is_valid = is_valid && add_input_called(task, node, site);
+    *count = sites.len;
+    return is_valid || refuse_call(task, calls);
+}
+
+bool node_add_input(const Task *task, Node *node, Str call) {
+    size_t count;
+    return node_add_inputs(task, node, call, &count) && (count == 1 || refuse_call(task, call));
 }
 
 static Node *add_draft(const Task *task, Drafts *drafts, NodeKind kind, const File *file, Str name) {
@@ -115,13 +134,14 @@ bool drafts_read(const Task *task, File *file) {
     return true;
 }
 
-void draft_yaml_snapshot(const Task *task, const Property *property) {
+bool draft_yaml_snapshot(const Task *task, const Property *property) {
     File *file = property->file;
     Node *node = add_draft(task, &file->drafts, NODE_SNAPSHOT, file, property->name);
     node->path = str_format(task->arena, "%.*s/%.*s.sql", STR_ARG(file->relative), STR_ARG(node->name));
     node->checksum = sha256_hex(task->arena, str_trim(file->text));
     Str relation = value_text(task->arena, dict_get(property->data, "relation"));
     node->raw_code = str_format(task->arena, "select * from {{ %.*s }}", STR_ARG(relation));
+    return node_add_input(task, &(Node){0}, relation) || blame_key(task->err, S("relation"));
 }
 
 bool draft_project_hooks(const Task *task) {
@@ -186,6 +206,18 @@ static bool render_code(const Task *task, Context *context) {
     return context_render(context, text, task->path, &text);
 }
 
+/* In config(unique_key=id), the bare word would read as no key at all. */
+static bool check_config_call(const Task *task, const Dict *call) {
+    EACH (entry, *call) {
+        const char *key =
+            entry->value.type == TYPE_UNDEFINED ? str_cstr(task->scratch, value_text(task->scratch, entry->key)) : NULL;
+        if (key)
+            return refuse_key(task->err, key,
+                              "config() sets '%s' to something undefined; if that is a word, put it in quotes", key);
+    }
+    return true;
+}
+
 static bool record_render(const Task *task, Draft *draft) {
     Node *stand_in = stand_in_for(task, draft->node);
     const Output *output = task->parser->runtime->output;
@@ -198,6 +230,7 @@ static bool record_render(const Task *task, Draft *draft) {
     keep_findings(task, draft->node, stand_in);
     for (size_t i = 0; context->config_calls && i < context->config_calls->len; i++) {
         Value call = context->config_calls->items[i];
+        TRY(check_config_call(task, call.dict));
         value_keep_objects(task->scratch, call);
         list_push(draft->config_calls, value_deep_copy(task->arena, call));
     }
@@ -226,7 +259,10 @@ static bool find_hook_inputs(const Task *task, Node *node) {
             if (!jinja_has_tags(sql))
                 continue;
             context = context ? context : task_context(task, MODE_PARSE, stand_in_for(task, node));
-            TRY(context_render(context, sql, str_of(keys[i]), &ignored));
+            if (context_render(context, sql, str_of(keys[i]), &ignored))
+                continue;
+            forget_place_in(task->err, str_of(keys[i]));
+            return blame_key(task->err, str_of(keys[i]));
         }
     }
     if (context)

@@ -12,11 +12,13 @@ void node_set_fields(const Task *task, Node *node, const Dict *fields);
 static inline bool node_is_enabled(const Node *node) { return dict_get_bool(node->config, "enabled", true); }
 /* Adds the ref(), source(), metric() or function() that `call` spells to the node's inputs, without rendering. */
 MUST_USE bool node_add_input(const Task *task, Node *node, Str call);
+/* The same for any number of calls, which it counts. */
+MUST_USE bool node_add_inputs(const Task *task, Node *node, Str calls, size_t *count);
 void node_add_inputs_of(const Task *task, Node *node, const Node *other);
 
 /* Fills the file's drafts from its text. */
 MUST_USE bool drafts_read(const Task *task, File *file);
-void draft_yaml_snapshot(const Task *task, const Property *property);
+MUST_USE bool draft_yaml_snapshot(const Task *task, const Property *property);
 /* Adds the project's on-run-start and on-run-end hooks to the parser's drafts. */
 MUST_USE bool draft_project_hooks(const Task *task);
 

@@ -31,7 +31,7 @@ static bool read_contents(const Task *task, File *file) {
 
 static bool read_file(Task *task, void *item) {
     work_on_file(task, item);
-    return (file_read(task, item) && read_contents(task, item)) || blame_file(task->err, task->path);
+    return (file_read(task, item) && read_contents(task, item)) || blame_yaml(task->err, task->path);
 }
 
 static void work_on_draft(Task *task, const Draft *draft) {
@@ -42,7 +42,7 @@ static void work_on_draft(Task *task, const Draft *draft) {
 static bool render_draft(Task *task, void *item) {
     Draft *draft = item;
     work_on_draft(task, draft);
-    return draft_render(task, draft) || blame_node(task, draft->node, NO_STR);
+    return draft_render(task, draft) || blame_node(task->err, task->parser->manifest, draft->node, NO_STR);
 }
 
 static bool finish_draft(Task *task, void *item) {
@@ -65,6 +65,13 @@ static bool add_projects(Parser *parser) {
     return config_prepare(parser);
 }
 
+static bool add_fixture(Parser *parser, File *file) {
+    const File *twin = map_get(&file->project->fixtures, file_stem(file));
+    map_put(&file->project->fixtures, file_stem(file), file);
+    return !twin || fail_as(parser->err, ERROR_COMPILATION, "Two fixtures are named '%.*s': %.*s and %.*s; rename one",
+                            STR_ARG(file_stem(file)), STR_ARG(twin->path), STR_ARG(file->path));
+}
+
 static bool gather(Parser *parser) {
     EACH (each, parser->files) {
         File *file = *each;
@@ -73,7 +80,7 @@ static bool gather(Parser *parser) {
         EACH (property, file->properties)
             VEC_PUSH(parser->arena, &parser->properties, *property);
         if (file->role == FILE_FIXTURE)
-            map_put(&file->project->fixtures, file_stem(file), file);
+            TRY(add_fixture(parser, file));
     }
     TRY(definitions_register(parser));
     EACH (project, parser->projects) {
@@ -97,6 +104,7 @@ bool parse_manifest(Runtime *runtime, Error *err) {
     TRY(project_load_packages(runtime, err));
     Parser parser = parser_of(runtime, err);
     parser.manifest->own_package_first = parser_flag(&parser, "require_ref_searches_node_package_before_root", false);
+    parser.manifest->compares_unrendered = parser_flag(&parser, "state_modified_compare_more_unrendered_values", false);
     TRY(add_projects(&parser));
     EACH (project, parser.projects)
         TRY(files_find(&parser, *project));

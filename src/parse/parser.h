@@ -2,6 +2,7 @@
  * short serial step that joins the results in file order, so that the outcome never depends on timing. */
 #pragma once
 #include "context/context.h"
+#include "parse/blame.h"
 #include <pthread.h>
 
 typedef struct ConfigLevel ConfigLevel;
@@ -124,11 +125,3 @@ bool parser_flag(const Parser *parser, const char *name, bool fallback);
 /* A context for the task's package, in its scratch arena. */
 Context *task_context(const Task *task, Mode mode, Node *node);
 #define refuse(task, ...) fail_as((task)->err, ERROR_PARSING, __VA_ARGS__)
-
-/* The path of a package's file as a person would type it in the project folder. */
-Str shown_path(Arena *arena, const Manifest *manifest, const Package *package, Str path);
-/* Each gives false, having said in `err` which file, node or entry was being worked on. `word` finds the line, if it
- * can. */
-bool blame_file(Error *err, Str path);
-bool blame_node(const Task *task, const Node *node, Str word);
-bool blame_property(const Task *task, const Property *property);

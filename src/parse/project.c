@@ -1,9 +1,11 @@
 #include "parse/project.h"
 #include "base/fs.h"
+#include "base/suggest.h"
+#include "manifest/select.h"
 #include "manifest/semver.h"
+#include "parse/config.h"
 #include "parse/parse.h"
-#include "parse/parser.h"
-#include "parse/shape.h"
+#include "parse/yaml_files.h"
 #include <ctype.h>
 
 #define PROJECT_FILE S("dbt_project.yml")
@@ -53,7 +55,7 @@ static bool waits_in_project(Strs keys) {
 static bool read_vars_file(Arena *arena, Dict **out, Error *err) {
     Dict *file = NULL;
     if (fs_exists(S("vars.yml")))
-        TRY(yaml_read_mapping(arena, S("vars.yml"), &file, err));
+        TRY(yaml_read_mapping(arena, S("vars.yml"), REPEATS_IGNORED, &file, err));
     *out = dict_get_dict(file, "vars");
     return true;
 }
@@ -75,20 +77,51 @@ static bool is_identifier(Str name) {
     return name.len > 0;
 }
 
-static bool check_settings(const Package *package, Str path, Error *err) {
-    static const char *const mappings[] = {"models",     "seeds", "snapshots", "sources", "tests",
-                                           "data_tests", "vars",  "quoting",   "flags"};
-    if (!is_identifier(package->name))
-        return fail_at(err, ERROR_RUNTIME, (Place){path},
-                       "The project needs a `name` of letters, digits and underscores that starts with no digit");
-    for (size_t i = 0; i < COUNT_OF(mappings); i++) {
-        Value value = dict_get(package->settings, mappings[i]);
-        if (value_is_set(value) && value.type != TYPE_DICT)
-            return fail_at(err, ERROR_RUNTIME, (Place){path}, "`%s` must hold `key: value` pairs", mappings[i]);
+static const Rule dispatch_shape[] = {
+    {"macro_namespace", FORM_TEXT, .required = true}, {"search_order", FORM_LIST, .required = true}, {0}};
+
+// clang-format off
+static const Rule settings_shape[] = {
+    {"name"}, {"version"}, {"config-version"}, {"require-dbt-version"}, {"profile", FORM_TEXT},
+    {"model-paths", FORM_TEXTS}, {"seed-paths", FORM_TEXTS}, {"macro-paths", FORM_TEXTS}, {"test-paths", FORM_TEXTS},
+    {"analysis-paths", FORM_TEXTS}, {"snapshot-paths", FORM_TEXTS}, {"function-paths", FORM_TEXTS},
+    {"docs-paths", FORM_TEXTS}, {"asset-paths", FORM_TEXTS}, {"osi-paths", FORM_TEXTS}, {"source-paths", FORM_TEXTS},
+    {"data-paths", FORM_TEXTS}, {"clean-targets", FORM_TEXTS},
+    {"target-path", FORM_TEXT}, {"log-path", FORM_TEXT}, {"packages-install-path", FORM_TEXT}, {"project-root"},
+    {"on-run-start", FORM_TEXTS}, {"on-run-end", FORM_TEXTS}, {"query-comment"}, {"restrict-access", FORM_BOOL},
+    {"dispatch", FORM_LIST, .inner = dispatch_shape}, {"quoting", FORM_MAPPING, .inner = quoting_shape},
+    {"vars", FORM_MAPPING}, {"flags", FORM_MAPPING}, {"dbt-cloud", FORM_MAPPING}, {"packages"},
+    {"models", FORM_MAPPING}, {"seeds", FORM_MAPPING}, {"snapshots", FORM_MAPPING}, {"analyses", FORM_MAPPING},
+    {"sources", FORM_MAPPING}, {"data_tests", FORM_MAPPING}, {"tests", FORM_MAPPING}, {"unit_tests", FORM_MAPPING},
+    {"functions", FORM_MAPPING}, {"exposures", FORM_MAPPING}, {"metrics", FORM_MAPPING},
+    {"semantic-models", FORM_MAPPING}, {"saved-queries", FORM_MAPPING},
+    {0},
+};
+// clang-format on
+
+static bool refuse_unknown_setting(Arena *arena, Str key, Error *err) {
+    Strs known = {0};
+    for (const Rule *rule = settings_shape; rule->key; rule++)
+        VEC_PUSH(arena, &known, str_of(rule->key));
+    Str advice = suggestion(arena, key, known);
+    return refuse_key(err, str_cstr(arena, key), "`%.*s` is no setting of a project%.*s", STR_ARG(key),
+                      STR_ARG(advice.len ? advice : S("; indent it under its section, or remove it")));
+}
+
+static bool check_settings(Arena *arena, const Dict *settings, Error *err) {
+    Str name = dict_get_str(settings, "name");
+    if (!is_identifier(name) || str_is(name, "dbt"))
+        return refuse_key(err, "name",
+                          "The project needs a `name` of letters, digits and underscores that starts with no digit, "
+                          "and is not 'dbt'");
+    EACH (entry, *settings) {
+        Str key = value_text(arena, entry->key);
+        const Rule *rule = shape_rule(settings_shape, key);
+        Value checked;
+        TRY(rule ? rule_apply(arena, rule, entry->value, &checked, err) : refuse_unknown_setting(arena, key, err));
     }
-    if (dict_get_dict(package->settings, "tests") && dict_get_dict(package->settings, "data_tests"))
-        return fail_at(err, ERROR_RUNTIME, (Place){path}, "`tests` is the older name of `data_tests`; keep only one");
-    return true;
+    return !dict_get_dict(settings, "tests") || !dict_get_dict(settings, "data_tests") ||
+           refuse_key(err, "tests", "`tests` is the older name of `data_tests`; keep only one");
 }
 
 /* Before there is a target, a setting that cannot be rendered is left for later. */
@@ -99,14 +132,16 @@ static bool render_settings(Context *context, Package *package, Str path) {
         Value one = value_dict(dict_new(arena)), rendered;
         dict_put(one.dict, entry->key, entry->value);
         bool is_needed = context->runtime->output || value_equal(entry->key, value_cstr("profile"));
-        if (yaml_render(context, arena, one, path, waits_in_project, &rendered))
+        if (yaml_render(context, arena, one, waits_in_project, &rendered))
             dict_update(package->settings, rendered.dict);
         else if (is_needed)
-            return blame_file(context->err, path);
+            return blame_yaml(context->err, path);
     }
+    if (!check_settings(arena, package->settings, context->err))
+        return blame_yaml(context->err, path);
     fill_defaults(arena, package->settings);
     package->name = dict_get_str(package->settings, "name");
-    return check_settings(package, path, context->err);
+    return true;
 }
 
 static bool check_dbt_version(const Runtime *runtime, const Package *package, Str path, Error *err) {
@@ -114,12 +149,16 @@ static bool check_dbt_version(const Runtime *runtime, const Package *package, St
     if (!wanted.len || !dict_get_bool(runtime->flags.all, "version_check", true))
         return true;
     bool accepted;
-    if (!semver_satisfies(S(DBT_VERSION), wanted, &accepted, err))
-        return blame_file(err, path);
-    return accepted || fail_at(err, ERROR_RUNTIME, (Place){path},
-                               "'%.*s' asks for dbt %s, and drip follows dbt " DBT_VERSION
-                               "; change its require-dbt-version, or pass --no-version-check",
-                               STR_ARG(package->name), strs_join(runtime->arena, wanted, S(", ")).ptr);
+    if (semver_satisfies(S(DBT_VERSION), wanted, &accepted, err)) {
+        if (accepted)
+            return true;
+        error_set(err, ERROR_RUNTIME,
+                  "'%.*s' asks for dbt %s, and drip follows dbt " DBT_VERSION
+                  "; change its require-dbt-version, or pass --no-version-check",
+                  STR_ARG(package->name), strs_join(runtime->arena, wanted, S(", ")).ptr);
+    }
+    blame_key(err, S("require-dbt-version"));
+    return blame_yaml(err, path);
 }
 
 static Package *package_new(Arena *arena, Str folder) {
@@ -145,37 +184,34 @@ bool parse_project_file(Runtime *runtime, Error *err) {
     root->is_root = true;
     manifest->root = root;
     VEC_PUSH(runtime->arena, &manifest->packages, root);
-    TRY(yaml_read_mapping(runtime->arena, PROJECT_FILE, &root->unrendered_settings, err));
+    TRY(yaml_read_mapping(runtime->arena, PROJECT_FILE, REPEATS_WARNED, &root->unrendered_settings, err));
     Context *context;
     return render_root(runtime, &context, err);
 }
 
-static bool read_selectors(Context *context) {
-    Str path = S("selectors.yml");
-    if (!fs_exists(path))
+static bool read_selectors(Context *context, Str path) {
+    static const Rule selector_shape[] = {
+        {"name", FORM_TEXT, .required = true}, {"definition", .required = true}, KEEP_OTHER_KEYS};
+    static const Rule rule = {"selectors", FORM_LIST, .inner = selector_shape, .required = true};
+    Dict *file, *selectors = context->runtime->manifest->selectors;
+    Value rendered, entries;
+    TRY(yaml_read_mapping(context->arena, path, REPEATS_WARNED, &file, context->err));
+    if (!file->len)
         return true;
-    Dict *file;
-    Value rendered;
-    TRY(yaml_read_mapping(context->arena, path, &file, context->err));
-    if (!yaml_render(context, context->arena, value_dict(file), path, NULL, &rendered))
-        return blame_file(context->err, path);
-    Dict *selectors = context->runtime->manifest->selectors;
-    List entries = list_at(rendered.dict, "selectors");
-    EACH (entry, entries) {
-        Str name = entry->type == TYPE_DICT ? dict_get_str(entry->dict, "name") : NO_STR;
-        if (!name.len || !value_is_set(dict_get(entry->dict, "definition")))
-            return fail_at(context->err, ERROR_RUNTIME, (Place){path},
-                           "Each selector needs a `name` and a `definition`");
-        dict_put(selectors, value_str(name), *entry);
-    }
-    return true;
+    TRY(yaml_render(context, context->arena, value_dict(file), NULL, &rendered));
+    TRY(rule_apply(context->arena, &rule, dict_get(rendered.dict, rule.key), &entries, context->err));
+    EACH (entry, *entries.list)
+        dict_put(selectors, dict_get(entry->dict, "name"), *entry);
+    Str at_fault;
+    return selectors_check(context->arena, selectors, &at_fault, context->err) || blame_key(context->err, at_fault);
 }
 
 bool project_render(Runtime *runtime, Error *err) {
     Context *context;
+    Str selectors = S("selectors.yml");
     TRY(render_root(runtime, &context, err));
     TRY(check_dbt_version(runtime, runtime->manifest->root, PROJECT_FILE, err));
-    return read_selectors(context);
+    return !fs_exists(selectors) || read_selectors(context, selectors) || blame_yaml(err, selectors);
 }
 
 static bool load_package(Context *context, Str folder) {
@@ -183,7 +219,10 @@ static bool load_package(Context *context, Str folder) {
     Manifest *manifest = context->runtime->manifest;
     Package *package = package_new(arena, folder);
     Str path = path_join(arena, folder, PROJECT_FILE);
-    TRY(yaml_read_mapping(arena, path, &package->unrendered_settings, context->err));
+    if (!fs_exists(path))
+        return fail(context->err, "%.*s has no dbt_project.yml, so it is no package; run `drip deps`, or remove it",
+                    STR_ARG(folder));
+    TRY(yaml_read_mapping(arena, path, REPEATS_IGNORED, &package->unrendered_settings, context->err));
     TRY(render_settings(context, package, path));
     TRY(check_dbt_version(context->runtime, package, path, context->err));
     const Package *twin = manifest_package(manifest, package->name);
@@ -200,7 +239,7 @@ static bool check_installed(Runtime *runtime, Str folder, Error *err) {
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         Dict *file = NULL;
         if (fs_exists(str_of(lists[i])))
-            TRY(yaml_read_mapping(runtime->arena, str_of(lists[i]), &file, err));
+            TRY(yaml_read_mapping(runtime->arena, str_of(lists[i]), REPEATS_IGNORED, &file, err));
         size_t wanted = list_at(file, "packages").len;
         if (wanted > installed)
             return fail_as(err, ERROR_COMPILATION, "%s lists %zu package%s, but %.*s holds %zu; run `drip deps`",

@@ -3,8 +3,9 @@
 #include "parse/config.h"
 #include "parse/definitions.h"
 #include "parse/nodes.h"
-#include "parse/project.h"
 #include "parse/semantic.h"
+#include "parse/spelling.h"
+#include "parse/yaml_files.h"
 
 static const char *const section_names[] = {
     [SECTION_MODELS] = "models",
@@ -24,6 +25,16 @@ static const char *const section_names[] = {
 };
 
 const char *section_name(Section section) { return section_names[section]; }
+
+bool blame_property(const Task *task, const Property *property) {
+    const File *file = property->file;
+    Str path = shown_path(task->scratch, task->parser->manifest, file->project->package, file->path);
+    blame_key(task->err, property->name);
+    blame_key(task->err, str_of(section_name(property->section)));
+    blame_yaml(task->err, path);
+    error_trace(task->err, "in the entry '%.*s' (%.*s)", STR_ARG(property->name), STR_ARG(path));
+    return false;
+}
 
 /* Descriptions wait for doc(), tests and hooks for their node. The same words in a user's own data mean nothing. */
 static bool waits_in_entry(Strs keys) {
@@ -56,43 +67,53 @@ static Waits *waits_of(Section section) {
     return section == SECTION_MODELS ? waits_in_model : waits_in_entry;
 }
 
+bool entries_under(const Task *task, const Dict *owner, const char *key, const char *label, List *out) {
+    Value written = dict_get(owner, key);
+    *out = list_at(owner, key);
+    if (value_is_set(written) && written.type != TYPE_LIST)
+        return refuse_key(task->err, key, "`%s` must be a list, each entry starting with `- %s:`", key, label);
+    EACH (entry, *out)
+        if (entry->type != TYPE_DICT || !value_is_set(dict_get(entry->dict, label)))
+            return refuse_key(task->err, key,
+                              "Each entry under `%s` must be a mapping with a `%s`, but number %zu is not", key, label,
+                              (size_t)(entry - out->items) + 1);
+    return true;
+}
+
 static bool read_entry(const Task *task, Context *context, File *file, Section section, Value entry) {
-    Value name = entry.type == TYPE_DICT ? dict_get(entry.dict, "name") : UNDEFINED;
-    if (!value_is_set(name))
-        return refuse(task, "Each entry under `%s` must be a mapping with a `name`", section_names[section]);
+    Value name = dict_get(entry.dict, "name");
     Property *property = NEW(task->arena, Property);
     *property = (Property){file, section, value_text(task->arena, name), .unrendered = entry.dict};
-    if (!yaml_render(context, task->arena, entry, task->path, waits_of(section), &entry))
+    if (!yaml_render(context, task->arena, entry, waits_of(section), &entry))
         return blame_property(task, property);
     property->data = entry.dict;
     property->name = value_text(task->arena, dict_get(entry.dict, "name"));
     VEC_PUSH(task->arena, &file->properties, property);
-    if (section == SECTION_SNAPSHOTS && value_is_set(dict_get(entry.dict, "relation")))
-        draft_yaml_snapshot(task, property);
-    return true;
+    bool is_snapshot = section == SECTION_SNAPSHOTS && value_is_set(dict_get(entry.dict, "relation"));
+    return !is_snapshot || draft_yaml_snapshot(task, property) || blame_property(task, property);
 }
 
 bool properties_read(const Task *task, File *file) {
     Dict *document;
-    TRY(yaml_mapping(task->arena, yaml_trimmed(task->arena, file->text), task->path, &document, task->err));
+    /* One that lies in a searched folder has mappings under the sections' names. */
+    if (str_is(path_name(file->path), "dbt_project.yml"))
+        return true;
+    Repeats repeats = task->project->package->is_root ? REPEATS_WARNED : REPEATS_IGNORED;
+    TRY(yaml_mapping(task->arena, yaml_trimmed(task->arena, file->text), task->path, repeats, &document, task->err));
     Context *context = task_context(task, MODE_SETTINGS, NULL);
     for (Section section = 0; section < COUNT_OF(section_names); section++) {
-        Value entries = dict_get(document, section_names[section]);
-        /* A dbt_project.yml that lies in a searched folder has mappings under these keys. */
-        if (!value_is_set(entries) || str_is(path_name(file->path), "dbt_project.yml"))
-            continue;
-        if (entries.type != TYPE_LIST)
-            return refuse(task, "`%s` must be a list, each entry starting with `- name:`", section_names[section]);
-        EACH (entry, *entries.list)
+        List entries;
+        TRY(entries_under(task, document, section_names[section], "name", &entries));
+        EACH (entry, entries)
             TRY(read_entry(task, context, file, section, *entry));
     }
-    return true;
+    return check_keys_of_file(task, file, document);
 }
 
 bool property_config(const Task *task, const Dict *entry, Dict **out) {
     Value config = dict_get(entry, "config");
     *out = config.type == TYPE_DICT ? config.dict : NULL;
-    return *out || !value_is_set(config) || refuse(task, "`config` must hold `key: value` pairs");
+    return *out || !value_is_set(config) || refuse_key(task->err, "config", "`config` must hold `key: value` pairs");
 }
 
 /* A version's config over its model's: mappings merge at every depth, and the version's list items come first. */
@@ -122,7 +143,8 @@ static bool described_config(const Task *task, const Draft *draft, Dict **out) {
         if (value.type == TYPE_UNDEFINED)
             continue;
         if (dict_has(*out, older_keys[i]))
-            return refuse(task, "`%s` is set both beside the name and under `config`; keep the second", older_keys[i]);
+            return refuse_key(task->err, older_keys[i],
+                              "`%s` is set both beside the name and under `config`; keep the second", older_keys[i]);
         *out = dict_merged(task->arena, *out, dict_of(task->scratch, older_keys[i], value));
     }
     Dict *of_version;
@@ -153,17 +175,16 @@ bool draft_finish(Task *task, Draft *draft) {
     Dict *config = NULL;
     if (property && !described_config(task, draft, &config))
         return blame_property(task, property);
-    if (!draft_configure(task, draft, config)) {
-        blame_node(task, node, NO_STR);
-        return config ? blame_property(task, property) : false;
-    }
+    node->patch_path = property ? patch_path_of(task->arena, property) : NO_STR;
+    if (!draft_configure(task, draft, config) ||
+        (task->parser->manifest->compares_unrendered && !unrendered_restore(task, draft)))
+        return blame_node(task->err, task->parser->manifest, node, NO_STR);
     if (!property && node->kind == NODE_FUNCTION && node_is_enabled(node)) {
         error_set(task->err, ERROR_PARSING, "A function needs an entry under `functions` that says what it `returns`");
-        return blame_node(task, node, NO_STR);
+        return blame_node(task->err, task->parser->manifest, node, NO_STR);
     }
     if (!property)
         return true;
-    node->patch_path = patch_path_of(task->arena, property);
     task->path = property->file->path;
     return describe(task, draft) || blame_property(task, property);
 }

@@ -9,9 +9,15 @@ MUST_USE bool properties_read(const Task *task, File *file);
 MUST_USE bool properties_bind(Parser *parser);
 /* Configures a draft, with all that its entry says of it. */
 MUST_USE bool draft_finish(Task *task, Draft *draft);
+/* Puts templates back into the `unrendered_config` of a draft that has been configured. */
+MUST_USE bool unrendered_restore(const Task *task, const Draft *draft);
 /* Fills the property's nodes. Follows draft_finish. */
 MUST_USE bool property_define(const Task *task, Property *property);
 const char *section_name(Section section);
+/* Places a failure in the entry, and gives false. */
+bool blame_property(const Task *task, const Property *property);
+/* The list under `key`, each of whose items must be a mapping that has `label`. Empty when there is none. */
+MUST_USE bool entries_under(const Task *task, const Dict *owner, const char *key, const char *label, List *out);
 /* The entry's `config`; fails unless it is absent or a mapping. */
 MUST_USE bool property_config(const Task *task, const Dict *entry, Dict **out);
 

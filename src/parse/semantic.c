@@ -35,6 +35,7 @@ static Value lower_case(Arena *arena, Value written) {
 #define FILTER(key) {key, .expand = expand_filter}
 #define WINDOW(key) {key, FORM_MAPPING, DEFAULT_NONE, .inner = window_shape, .expand = expand_window}
 #define PART(key, shape) {key, FORM_MAPPING, DEFAULT_NONE, .inner = shape, .expand = expand_name}
+#define EXPRESSION {"expr", FORM_TEXT, .takes_constants = true}
 #define KIND(key) {key, FORM_TEXT, .required = true, .expand = lower_case}
 #define ELEMENT_CONFIG {"config", FORM_MAPPING, .inner = element_config_shape}
 // clang-format on
@@ -55,7 +56,7 @@ static const Rule non_additive_shape[] = {NAME,
 
 // clang-format off
 #define AGGREGATION_RULES                                                                                             \
-    KIND("agg"), {"expr", FORM_TEXT}, PART("agg_params", aggregation_shape), {"agg_time_dimension", FORM_TEXT},        \
+    KIND("agg"), EXPRESSION, PART("agg_params", aggregation_shape), {"agg_time_dimension", FORM_TEXT},        \
     PART("non_additive_dimension", non_additive_shape)
 // clang-format on
 
@@ -93,7 +94,7 @@ static const Rule type_params_shape[] = {
     {"input_measures", FORM_LIST},
     PART("numerator", input_metric_shape),
     PART("denominator", input_metric_shape),
-    {"expr", FORM_TEXT},
+    EXPRESSION,
     WINDOW("window"),
     {"grain_to_date", FORM_TEXT},
     {"metrics", FORM_LIST, .inner = input_metric_shape, .expand = expand_name},
@@ -123,12 +124,12 @@ static const Rule dimension_shape[] = {
     KIND("type"),
     {"is_partition", FORM_BOOL, DEFAULT_BOOL(false)},
     PART("type_params", time_params_shape),
-    {"expr", FORM_TEXT},
+    EXPRESSION,
     {"metadata"},
     ELEMENT_CONFIG,
     {0},
 };
-static const Rule entity_shape[] = {NAMED, KIND("type"), {"role", FORM_TEXT}, {"expr", FORM_TEXT}, ELEMENT_CONFIG, {0}};
+static const Rule entity_shape[] = {NAMED, KIND("type"), {"role", FORM_TEXT}, EXPRESSION, ELEMENT_CONFIG, {0}};
 static const Rule measure_shape[] = {
     NAMED, AGGREGATION_RULES, {"create_metric", FORM_BOOL, DEFAULT_BOOL(false)}, ELEMENT_CONFIG, {0}};
 static const Rule defaults_shape[] = {{"agg_time_dimension", FORM_TEXT}, {0}};
@@ -289,10 +290,9 @@ bool semantics_define_in_model(const Task *task, Property *property) {
     dict_set(entry, "entities", elements_of(arena, model, "entity", "entities"));
     dict_set(entry, "dimensions", elements_of(arena, model, "dimension", "dimensions"));
     TRY(semantic_model_define(task, property, entry));
-    List metrics = list_at(model, "metrics");
+    List metrics;
+    TRY(entries_under(task, model, "metrics", "name", &metrics));
     EACH (metric, metrics) {
-        if (metric->type != TYPE_DICT || !value_is_set(dict_get(metric->dict, "name")))
-            return refuse(task, "Each entry under `metrics` must be a mapping with a `name`");
         Dict *inherited = dict_of(arena, "semantic_model", dict_get(entry, "name"));
         dict_set(inherited, "type", value_cstr("simple"));
         TRY(metric_define(task, property, dict_merged(arena, inherited, metric->dict)));

@@ -44,7 +44,7 @@ static bool find_metric(Linker *linker, Node *metric, Value input, Nodes *parent
     if (!parent) {
         error_set(linker->task.err, ERROR_PARSING,
                   "This metric reads '%.*s', but no enabled measure or metric has that name", STR_ARG(name));
-        return blame_node(&linker->task, metric, NO_STR);
+        return blame_node(linker->task.err, linker->task.parser->manifest, metric, NO_STR);
     }
     TRY(link_metric(linker, parent));
     for (size_t i = 0; i < input_measures_of(parent)->len; i++)

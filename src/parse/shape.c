@@ -1,4 +1,6 @@
 #include "parse/shape.h"
+#include "parse/blame.h"
+#include <stdlib.h>
 
 static const char *describe(Value value) {
     switch (value.type) {
@@ -23,13 +25,13 @@ static const char *describe(Value value) {
 }
 
 static bool refuse_form(const Rule *rule, const char *wanted, Value value, Error *err) {
-    return fail_as(err, ERROR_PARSING, "'%s' must be %s, but it is %s", rule->key, wanted, describe(value));
+    return refuse_key(err, rule->key, "'%s' must be %s, but it is %s", rule->key, wanted, describe(value));
 }
 
-static bool is_choice(const char *choices, Str text) {
-    for (Str rest = str_of(choices), choice; rest.ptr;) {
-        str_cut(rest, S(", "), &choice, &rest);
-        if (str_eq_nocase(choice, text))
+bool is_listed(const char *words, Str word) {
+    for (Str rest = str_of(words), listed; rest.ptr;) {
+        str_cut(rest, S(", "), &listed, &rest);
+        if (str_eq(listed, word))
             return true;
     }
     return false;
@@ -39,19 +41,23 @@ static bool to_text(Arena *arena, const Rule *rule, Value value, Value *out, Err
     if (value.type == TYPE_DICT || value_is_sequence(value))
         return refuse_form(rule, "text", value, err);
     *out = value_str(value_text(arena, value));
-    if (rule->choices && !is_choice(rule->choices, out->str))
-        return fail_as(err, ERROR_PARSING, "'%s' cannot be '%.*s'; use one of: %s", rule->key, STR_ARG(out->str),
-                       rule->choices);
+    /* YAML reads `no` as false and `010` as 8, so what was written is lost. */
+    if (!rule->takes_constants && (value.type == TYPE_BOOL || value.type == TYPE_INT || value.type == TYPE_FLOAT))
+        return refuse_key(err, rule->key, "'%s' must be text, but it reads as %.*s; put it in quotes", rule->key,
+                          STR_ARG(out->str));
+    if (rule->choices && !is_listed(rule->choices, rule->any_case ? str_lower(arena, out->str) : out->str))
+        return refuse_key(err, rule->key, "'%s' cannot be '%.*s'; use one of: %s", rule->key, STR_ARG(out->str),
+                          rule->choices);
     return true;
 }
 
 static bool to_bool(const Rule *rule, Value value, Value *out, Error *err) {
     *out = value;
     if (value.type == TYPE_STR)
-        return fail_as(err, ERROR_PARSING,
-                       "'%s' must be true or false, but it is the text '%.*s'; drop the quotes, or convert a "
-                       "template's result with `| as_bool`",
-                       rule->key, STR_ARG(value.str));
+        return refuse_key(err, rule->key,
+                          "'%s' must be true or false, but it is the text '%.*s'; drop the quotes, or convert a "
+                          "template's result with `| as_bool`",
+                          rule->key, STR_ARG(value.str));
     return value.type == TYPE_BOOL || refuse_form(rule, "true or false", value, err);
 }
 
@@ -67,11 +73,10 @@ static bool to_mapping(Arena *arena, const Rule *rule, Value value, Value *out, 
     if (value.type != TYPE_DICT)
         return refuse_form(rule, rule->form == FORM_LIST ? "a list of mappings" : "a mapping", value, err);
     *out = value;
-    if (rule->inner && !shape_apply(arena, rule->inner, value.dict, &out->dict, err)) {
-        error_trace(err, "under '%s'", rule->key);
-        return false;
-    }
-    return true;
+    if (!rule->inner || shape_apply(arena, rule->inner, value.dict, &out->dict, err))
+        return true;
+    blame_key(err, dict_get_str(value.dict, "name"));
+    return blame_key(err, str_of(rule->key));
 }
 
 static Value expanded(Arena *arena, const Rule *rule, Value value) {
@@ -118,9 +123,11 @@ bool rule_apply(Arena *arena, const Rule *rule, Value written, Value *out, Error
         *out = NONE;
         return true;
     }
-    /* A switch set to nothing is a mistake, such as a missing var; its default would be a guess. */
+    /* A switch or a choice set to nothing is a mistake, such as a missing var; its default would be a guess. */
     if (value.type == TYPE_NONE && rule->fallback.type == TYPE_BOOL)
         return to_bool(rule, value, out, err);
+    if (value.type == TYPE_NONE && rule->fallback.type == TYPE_STR && rule->fallback.str.len)
+        return refuse_form(rule, "text", value, err);
     if (!value_is_set(value))
         return to_default(arena, rule, out, err);
     switch (rule->form) {
@@ -227,6 +234,18 @@ void strs_add_new(Arena *arena, Strs *texts, Value value) {
     EACH (item, items)
         if (item->type == TYPE_STR && !strs_contain(*texts, item->str))
             VEC_PUSH(arena, texts, str_copy(arena, item->str));
+}
+
+static int by_key(const void *a, const void *b) {
+    return str_compare(((const Entry *)a)->key.str, ((const Entry *)b)->key.str);
+}
+
+Dict sorted_entries(Arena *arena, const Dict *dict) {
+    Dict sorted = {NEW_ARRAY(arena, Entry, dict->len + 1), dict->len};
+    for (size_t i = 0; i < dict->len; i++)
+        sorted.items[i] = (Entry){value_str(value_text(arena, dict->items[i].key)), dict->items[i].value, i};
+    qsort(sorted.items, sorted.len, sizeof(Entry), by_key);
+    return sorted;
 }
 
 static void buf_record(Buf *out, const Dict *dict, const Record *record) {

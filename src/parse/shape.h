@@ -22,10 +22,11 @@ typedef struct Rule {
     Form form;
     Value fallback;           /* when undefined: an empty list or mapping for those forms, else none */
     const struct Rule *inner; /* the shape of a mapping, or of each item of a list */
-    const char *choices;      /* "a, b, c": the texts allowed, in any letter case */
+    const char *choices;      /* "a, b, c": the texts allowed */
     Value (*expand)(Arena *arena, Value written); /* rewrites a shorthand; applies to each item of a list */
     Merge merge;
-    bool required, nullable, keeps_other_keys;
+    bool required, nullable, any_case, keeps_other_keys;
+    bool takes_constants; /* a number, true or false may stand for text */
 } Rule;
 
 #define KEEP_OTHER_KEYS                                                                                                \
@@ -43,6 +44,8 @@ MUST_USE bool shape_apply_like(Arena *arena, const Rule *shape, const Dict *mode
 /* One value, by one row. */
 MUST_USE bool rule_apply(Arena *arena, const Rule *rule, Value written, Value *out, Error *err);
 const Rule *shape_rule(const Rule *shape, Str key);
+/* Whether `word` is among `words`, which are written "a, b, c". */
+bool is_listed(const char *words, Str word);
 
 /* The list under `key`, or an empty one. */
 List list_at(const Dict *dict, const char *key);
@@ -50,6 +53,9 @@ List list_at(const Dict *dict, const char *key);
 Dict *dict_merged(Arena *arena, const Dict *weaker, const Dict *stronger);
 /* A mapping of one entry. */
 Dict *dict_of(Arena *arena, const char *key, Value value);
+/* For walking in key order only: the keys become text, each `hash` is the entry's first position, and the result
+ * cannot be searched. */
+Dict sorted_entries(Arena *arena, const Dict *dict);
 /* Adds each text of `value`, one or a list, that `texts` lacks. */
 void strs_add_new(Arena *arena, Strs *texts, Value value);
 

@@ -9,8 +9,11 @@ typedef struct Table {
     const Dict *source, *source_config, *table, *table_config;
 } Table;
 
-static const Rule quoting_shape[] = {
-    {"database", FORM_BOOL}, {"schema", FORM_BOOL}, {"identifier", FORM_BOOL}, {"column", FORM_BOOL}, {0}};
+/* Only checks: the values are read from the entries as written. */
+static const Rule entry_shape[] = {
+    {"name", FORM_TEXT},    {"database", FORM_TEXT},   {"schema", FORM_TEXT}, {"identifier", FORM_TEXT},
+    {"meta", FORM_MAPPING}, {"quoting", FORM_MAPPING}, {"tags", FORM_TEXTS},  {0},
+};
 
 static const Rule external_shape[] = {{"location"},       {"file_format"}, {"row_format"},
                                       {"tbl_properties"}, {"partitions"},  KEEP_OTHER_KEYS};
@@ -153,7 +156,7 @@ static bool set_names(const Task *task, const Table *table, Node *node) {
     return true;
 }
 
-static bool define_tests(const Task *task, Property *property, const Table *table, const Node *node) {
+static bool define_tests(const Task *task, Property *property, const Table *table, const Node *node, List columns) {
     Str name[] = {node->source_name, node->name};
     Subject subject = {strs_join(task->scratch, (Strs){name, 2}, S("_")),
                        {node->source_name, node->name},
@@ -161,10 +164,14 @@ static bool define_tests(const Task *task, Property *property, const Table *tabl
                        .quotes_columns = dict_get_bool(dict_get_dict(node->fields, "quoting"), "column", false)};
     strs_add_new(task->scratch, &subject.tags, dict_get(table->source, "tags"));
     strs_add_new(task->scratch, &subject.tags, dict_get(table->table, "tags"));
-    return generic_tests_define(task, property, &subject, list_at(table->table, "columns"), table->table);
+    return generic_tests_define(task, property, &subject, columns, table->table);
 }
 
 static bool define_table(const Task *task, Property *property, const Table *table) {
+    Dict *checked;
+    List columns;
+    TRY(shape_apply(task->scratch, entry_shape, table->table, &checked, task->err));
+    TRY(entries_under(task, table->table, "columns", "name", &columns));
     Str name = text_at(task->arena, table->table, "name");
     Node *node = node_new(task, NODE_SOURCE, property->file, property->name);
     node->source_name = property->name;
@@ -174,8 +181,8 @@ static bool define_table(const Task *task, Property *property, const Table *tabl
     VEC_PUSH(task->arena, &node->fqn, name);
     VEC_PUSH(task->arena, &property->nodes, node);
     return configure(task, table, node) && set_fields(task, property, table, node) && set_names(task, table, node) &&
-           description_set(task, node, dict_get(table->table, "description")) &&
-           columns_set(task, node, list_at(table->table, "columns")) && define_tests(task, property, table, node);
+           description_set(task, node, dict_get(table->table, "description")) && columns_set(task, node, columns) &&
+           define_tests(task, property, table, node, columns);
 }
 
 static const Dict *overridden_table(const Task *task, const Property *property, const Dict *table) {
@@ -189,20 +196,18 @@ static const Dict *overridden_table(const Task *task, const Property *property, 
 bool source_define(const Task *task, Property *property) {
     if (dict_get_str(property->data, "overrides").ptr)
         return true;
-    Dict *source = config_translate(task, property->data), *source_config, *table_config;
+    Dict *source = config_translate(task, property->data), *source_config, *table_config, *checked;
     if (property->override)
         source = dict_merged(task->scratch, source, config_translate(task, property->override->data));
     TRY(property_config(task, source, &source_config));
-    Value tables = dict_get(property->data, "tables");
-    if (value_is_set(tables) && tables.type != TYPE_LIST)
-        return refuse(task, "`tables` must be a list, each entry starting with `- name:`");
-    List entries = list_at(property->data, "tables");
+    TRY(shape_apply(task->scratch, entry_shape, source, &checked, task->err));
+    List entries;
+    TRY(entries_under(task, property->data, "tables", "name", &entries));
     EACH (entry, entries) {
-        if (entry->type != TYPE_DICT || !value_is_set(dict_get(entry->dict, "name")))
-            return refuse(task, "Each entry under `tables` must be a mapping with a `name`");
         const Dict *table = overridden_table(task, property, entry->dict);
-        TRY(property_config(task, table, &table_config));
-        TRY(define_table(task, property, &(Table){source, source_config, table, table_config}));
+        if (!property_config(task, table, &table_config) ||
+            !define_table(task, property, &(Table){source, source_config, table, table_config}))
+            return blame_key(task->err, dict_get_str(table, "name"));
     }
     return true;
 }

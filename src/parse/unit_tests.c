@@ -212,8 +212,10 @@ static bool add_for_versions(const Task *task, Node *test) {
     Ref ref = {test->package->name, dict_get_str(test->fields, "model")};
     Node *latest = manifest_find_ref(parser->manifest, test->package, ref);
     if (!latest && !manifest_find_ref(parser->shelf, test->package, ref) && node_is_enabled(test))
-        return refuse(task, "There is no model named '%.*s' in '%.*s' to test", STR_ARG(ref.name),
-                      STR_ARG(ref.package));
+        return refuse_key(task->err, "model", "There is no model named '%.*s' in '%.*s' to test", STR_ARG(ref.name),
+                          STR_ARG(ref.package));
+    if (latest && latest->kind == NODE_SEED)
+        return refuse_key(task->err, "model", "'%.*s' is a seed, which has no SQL to test", STR_ARG(ref.name));
     if (!latest || !node_is_enabled(test)) {
         dict_set(test->config, "enabled", value_bool(false));
         return graph_add(parser, test);
@@ -230,5 +232,5 @@ static bool add_for_versions(const Task *task, Node *test) {
 
 bool unit_test_add(Parser *parser, Node *test) {
     Task task = parser_task(parser, NULL, NO_STR);
-    return add_for_versions(&task, test) || blame_node(&task, test, NO_STR);
+    return add_for_versions(&task, test) || blame_node(parser->err, parser->manifest, test, NO_STR);
 }

@@ -1,5 +1,6 @@
+#include "parse/yaml_files.h"
 #include "base/fs.h"
-#include "parse/project.h"
+#include "parse/blame.h"
 #include "value/yaml.h"
 
 Str yaml_trimmed(Arena *arena, Str text) {
@@ -8,19 +9,20 @@ Str yaml_trimmed(Arena *arena, Str text) {
     return last_break == NOT_FOUND ? trimmed : str_concat(arena, str_take(margin, last_break + 1), trimmed);
 }
 
-bool yaml_mapping(Arena *arena, Str text, Str path, Dict **out, Error *err) {
+bool yaml_mapping(Arena *arena, Str text, Str path, Repeats repeats, Dict **out, Error *err) {
     Value document;
-    TRY(yaml_parse(arena, text, path, &document, err));
+    TRY((repeats == REPEATS_WARNED ? yaml_parse_file : yaml_parse)(arena, text, path, &document, err));
     if (value_truthy(document) && document.type != TYPE_DICT)
-        return fail_at(err, ERROR_PARSING, (Place){path}, "This file must hold `key: value` pairs at its top level");
+        return fail_at(err, ERROR_PARSING, ((Place){path, 1}),
+                       "This file must hold `key: value` pairs at its top level");
     *out = document.type == TYPE_DICT ? document.dict : dict_new(arena);
     return true;
 }
 
-bool yaml_read_mapping(Arena *arena, Str path, Dict **out, Error *err) {
+bool yaml_read_mapping(Arena *arena, Str path, Repeats repeats, Dict **out, Error *err) {
     Str text;
     TRY(fs_read_text(arena, path, &text, err));
-    return yaml_mapping(arena, yaml_trimmed(arena, text), path, out, err);
+    return yaml_mapping(arena, yaml_trimmed(arena, text), path, repeats, out, err);
 }
 
 bool is_hook_key(Str key) {
@@ -28,12 +30,9 @@ bool is_hook_key(Str key) {
     return str_is(key, "pre-hook") || str_is(key, "post-hook") || str_is(key, "pre_hook") || str_is(key, "post_hook");
 }
 
-void yaml_forget_place(Error *err) { err->place[0] = '\0'; }
-
 typedef struct Walk {
     Context *context;
     Arena *arena;
-    Str path;
     Waits *waits;
     Strs keys;
     size_t changes; /* a container is copied once this moves */
@@ -50,10 +49,8 @@ static bool render_text(Walk *walk, Value *value) {
         return true;
     }
     Value rendered;
-    if (!context_render_native(walk->context, value->str, walk->path, &rendered)) {
-        yaml_forget_place(walk->context->err);
-        if (walk->keys.len)
-            error_trace(walk->context->err, "in the value of %s", strs_join(walk->arena, walk->keys, S(".")).ptr);
+    if (!context_render_native(walk->context, value->str, NO_STR, &rendered)) {
+        forget_place(walk->context->err);
         return false;
     }
     *value = rendered.type == TYPE_UNDEFINED ? NONE : value_deep_copy(walk->arena, rendered);
@@ -64,8 +61,10 @@ static bool render_text(Walk *walk, Value *value) {
 static bool render_member(Walk *walk, Str key, Value *value, bool *is_changed) {
     size_t before = walk->changes;
     VEC_PUSH(walk->context->arena, &walk->keys, key);
-    if (!key.len || !walk->waits || !walk->waits(walk->keys))
-        TRY(render_value(walk, value));
+    bool waits = key.len && walk->waits && walk->waits(walk->keys);
+    if (!waits && !render_value(walk, value))
+        return blame_key(walk->context->err,
+                         key.len || value->type != TYPE_DICT ? key : dict_get_str(value->dict, "name"));
     walk->keys.len--;
     *is_changed = walk->changes != before;
     return true;
@@ -107,7 +106,7 @@ static bool render_value(Walk *walk, Value *value) {
     return value->type != TYPE_DICT || render_dict(walk, value);
 }
 
-bool yaml_render(Context *context, Arena *arena, Value value, Str path, Waits *waits, Value *out) {
+bool yaml_render(Context *context, Arena *arena, Value value, Waits *waits, Value *out) {
     *out = value;
-    return render_value(&(Walk){context, arena, path, waits}, out);
+    return render_value(&(Walk){context, arena, waits}, out);
 }

@@ -257,7 +257,7 @@ REFUSALS = {
     "no fixture named 'rows'": {
         "models/a.yml": "unit_tests: [{name: t, model: orders, given: [], expect: {format: csv, fixture: rows}}]"
     },
-    "models/a.yml:3": {"models/a.yml": "\nmodels:\n  - name: orders\n    config: {schema: \"{{ var('unset') }}\"}"},
+    "models/a.yml:4": {"models/a.yml": "\nmodels:\n  - name: orders\n    config: {schema: \"{{ var('unset') }}\"}"},
     "`columns` must be a list": {"models/a.yml": "models: [{name: orders, columns: {id: 1}}]"},
 }
 
@@ -267,3 +267,61 @@ def test_a_mistake_is_refused_with_its_cause(project, message):
     for name, text in {"models/orders.sql": "select 1 as id", **REFUSALS[message]}.items():
         project.write(name, text)
     assert message in project.run("parse", exits=2)
+
+
+def test_ref_means_the_seed_when_a_model_has_its_name(project):
+    project.write("seeds/a.csv", "id\n1\n")
+    project.write("models/a.sql", "{{ config(alias='other') }} select 2")
+    project.write("models/b.sql", "from {{ ref('a') }}")
+    assert "have the same name" in project.run("parse")
+    assert project.artifact("manifest")["parent_map"]["model.shop.b"] == ["seed.shop.a"]
+
+
+def test_selectors_are_spelt_out_in_the_manifest(project):
+    selectors = """
+        selectors:
+          - {name: one, definition: "2+tag:a"}
+          - {name: two, definition: {union: [{method: selector, value: one}, {exclude: [{path: x}, "@b"]}]}}
+    """
+    manifest = parsed(project, {"selectors.yml": selectors})
+    excluded = [{"method": "path", "value": "x"}, {"method": "fqn", "value": "b", "childrens_parents": True}]
+    assert manifest["selectors"]["two"]["definition"] == {
+        "union": [{"method": "tag", "value": "a", "parents": True, "parents_depth": "2"}, {"exclude": excluded}]
+    }
+
+
+def test_a_macro_depends_on_what_it_dispatches_and_calls_through_a_variable(project):
+    macros = """
+        {% macro cents() %}{% endmacro %} {% macro default__cents() %}{% endmacro %} {% macro other() %}{% endmacro %}
+        {% macro caller_of(kit) %}{{ adapter.dispatch('cents')() }} {{ kit.other() }}{% endmacro %}
+    """
+    used = parsed(project, {"macros/m.sql": macros})["macros"]["macro.shop.caller_of"]["depends_on"]["macros"]
+    assert used == ["macro.shop.cents", "macro.shop.default__cents", "macro.shop.other"]
+
+
+def test_described_macro_arguments_are_validated_on_request(project):
+    project.write("dbt_project.yml", project_file("flags: {validate_macro_args: true}"))
+    project.write("macros/m.sql", "{% macro m(a, b=1) %}{% endmacro %} {% macro n(c) %}{% endmacro %}")
+    project.write("macros/m.yml", "macros: [{name: m, arguments: [{name: a, type: 'list[texts]'}]}]")
+    output = project.run("parse")
+    assert "the arguments a, but it takes a, b" in output
+    assert "the type list[texts]" in output
+    arguments = project.artifact("manifest")["macros"]["macro.shop.n"]["arguments"]
+    assert arguments == [{"name": "c", "type": None, "description": ""}]
+
+
+@pytest.mark.parametrize(("flag", "modified"), [("false", ["a", "b", "t"]), ("true", [])])
+def test_another_environment_modifies_nothing_when_templates_are_compared(project, flag, modified):
+    files = {
+        "dbt_project.yml": project_file(f"flags: {{state_modified_compare_more_unrendered_values: {flag}}}"),
+        "models/a.sql": "{{ config(materialized=var('kind')) }} select 1",
+        "models/b.sql": "select 1",
+        "models/p.yml": """
+            models: [{name: b, config: {materialized: "{{ var('kind') }}"}}]
+            sources: [{name: s, schema: "{{ var('kind') }}", tables: [{name: t}]}]
+        """,
+    }
+    parsed(project, files, "--vars", "kind: table", "--target-path", "target")
+    (project.root / "target").rename(project.root / "state")
+    listed = project.run("-q", "ls", "-s", "state:modified", "--state", "state", "--vars", "kind: view")
+    assert sorted(line.split(".")[-1] for line in listed.split()) == modified

@@ -29,6 +29,9 @@ static bool same_dicts(Arena *arena, const Dict *a, const Dict *b, Strs ignored)
 static bool same_data(Arena *arena, Value a, Value b) {
     if (!value_is_set(a) || !value_is_set(b))
         return value_is_set(a) == value_is_set(b);
+    /* An edit to such an argument shows in the node's code. */
+    if (a.type == TYPE_STR && str_starts_with(a.str, S(UNRENDERED_ARGUMENT)))
+        return true;
     if (a.type == TYPE_DICT && b.type == TYPE_DICT)
         return same_dicts(arena, a.dict, b.dict, (Strs){0});
     if (!value_is_sequence(a) || !value_is_sequence(b))
@@ -59,27 +62,29 @@ bool same_code(Arena *arena, Str saved, Str now) {
     return str_eq(str_trim(str_as_plain_text(arena, saved)), str_trim(now));
 }
 
-bool same_body(Arena *arena, const Node *old, const Node *node) {
+bool same_body(const Search *search, const Node *old, const Node *node) {
     return node->kind == NODE_SEED ? str_eq(old->checksum, node->checksum)
-                                   : same_code(arena, old->raw_code, node->raw_code);
+                                   : same_code(search->arena, old->raw_code, node->raw_code);
 }
 
-bool same_config(Arena *arena, const Node *old, const Node *node) {
+bool same_config(const Search *search, const Node *old, const Node *node) {
     Str ignored[] = {S("group"), S("tags"), S("alias"), S("schema"), S("database")};
     if (node->kind == NODE_SEMANTIC_MODEL || node->kind == NODE_SAVED_QUERY)
-        return same_dicts(arena, old->config, node->config, (Strs){0});
+        return same_dicts(search->arena, old->config, node->config, (Strs){0});
     size_t count = KIND_BIT(node->kind) & KINDS_BUILT ? COUNT_OF(ignored) : node->kind == NODE_METRIC;
-    return same_dicts(arena, old->unrendered_config, node->unrendered_config, (Strs){ignored, count});
+    return same_dicts(search->arena, old->unrendered_config, node->unrendered_config, (Strs){ignored, count});
 }
 
-bool same_relation(Arena *arena, const Node *old, const Node *node) {
-    if (node->kind == NODE_SOURCE)
-        return str_eq(old->database, node->database) && str_eq(old->schema, node->schema) &&
-               str_eq(old->alias, node->alias);
-    return same_fields(arena, old->unrendered_config, node->unrendered_config, "database schema alias");
+bool same_relation(const Search *search, const Node *old, const Node *node) {
+    if (node->kind != NODE_SOURCE)
+        return same_fields(search->arena, old->unrendered_config, node->unrendered_config, "database schema alias");
+    TRY(str_eq(old->alias, node->alias));
+    if (search->manifest->compares_unrendered)
+        return same_fields(search->arena, old->fields, node->fields, "unrendered_database unrendered_schema");
+    return str_eq(old->database, node->database) && str_eq(old->schema, node->schema);
 }
 
-bool same_persisted_descriptions(Arena *arena, const Node *old, const Node *node) {
+bool same_persisted_descriptions(const Search *search, const Node *old, const Node *node) {
     const Dict *persisted = dict_get_dict(node->config, "persist_docs");
     TRY(!dict_get_bool(persisted, "relation", false) || str_eq(old->description, node->description));
     if (!dict_get_bool(persisted, "columns", false))
@@ -89,7 +94,7 @@ bool same_persisted_descriptions(Arena *arena, const Node *old, const Node *node
     for (size_t i = 0; i < count; i++) {
         const Entry *column = &node->columns->items[i];
         Value before = dict_lookup(old->columns, column->key.str);
-        TRY(before.type == TYPE_DICT && same_fields(arena, before.dict, column->value.dict, "description"));
+        TRY(before.type == TYPE_DICT && same_fields(search->arena, before.dict, column->value.dict, "description"));
     }
     return true;
 }
@@ -119,21 +124,21 @@ static const char *const defining_fields[NODE_GROUP] = {
     [NODE_FUNCTION] = "arguments returns overloads",
 };
 
-bool same_contents(Arena *arena, const Node *old, const Node *node) {
+bool same_contents(const Search *search, const Node *old, const Node *node) {
     NodeKind kind = node->kind;
-    TRY(!defining_fields[kind] || same_fields(arena, old->fields, node->fields, defining_fields[kind]));
+    TRY(!defining_fields[kind] || same_fields(search->arena, old->fields, node->fields, defining_fields[kind]));
     if (kind == NODE_UNIT_TEST)
         return true;
-    TRY(same_config(arena, old, node));
+    TRY(same_config(search, old, node));
     if (kind == NODE_METRIC || kind == NODE_SEMANTIC_MODEL || kind == NODE_SAVED_QUERY)
         return str_eq(old->description, node->description) &&
                (kind != NODE_SAVED_QUERY || same_strs(old->tags, node->tags));
     TRY(same_strs(old->fqn, node->fqn));
     if (kind == NODE_EXPOSURE)
-        return str_eq(old->description, node->description) && same_parents(arena, old, node);
+        return str_eq(old->description, node->description) && same_parents(search->arena, old, node);
     if (node->test_metadata)
         return true;
-    TRY(same_relation(arena, old, node));
-    return kind == NODE_SOURCE || (same_body(arena, old, node) && same_persisted_descriptions(arena, old, node) &&
-                                   (kind != NODE_MODEL || same_model_interface(arena, old, node)));
+    TRY(same_relation(search, old, node));
+    return kind == NODE_SOURCE || (same_body(search, old, node) && same_persisted_descriptions(search, old, node) &&
+                                   (kind != NODE_MODEL || same_model_interface(search->arena, old, node)));
 }

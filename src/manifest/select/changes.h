@@ -8,12 +8,12 @@ bool same_fields(Arena *arena, const Dict *old, const Dict *now, const char *key
 /* dbt saves a file's byte-order mark and line ends, which drip drops as it reads. */
 bool same_code(Arena *arena, Str saved, Str now);
 
-bool same_body(Arena *arena, const Node *old, const Node *node);
-bool same_config(Arena *arena, const Node *old, const Node *node);
-bool same_relation(Arena *arena, const Node *old, const Node *node);
-bool same_persisted_descriptions(Arena *arena, const Node *old, const Node *node);
+bool same_body(const Search *search, const Node *old, const Node *node);
+bool same_config(const Search *search, const Node *old, const Node *node);
+bool same_relation(const Search *search, const Node *old, const Node *node);
+bool same_persisted_descriptions(const Search *search, const Node *old, const Node *node);
 /* All of those that apply to its kind, and the fields that define it; macros and contracts aside. */
-bool same_contents(Arena *arena, const Node *old, const Node *node);
+bool same_contents(const Search *search, const Node *old, const Node *node);
 
 /* contract.c: a change that would break the model's users is a warning, or an error if the model has a version. */
 MUST_USE bool compare_contracts(Search *search, const Node *old, const Node *node, bool *changed);

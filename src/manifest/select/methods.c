@@ -1,7 +1,6 @@
 #include "manifest/select/methods.h"
 #include "base/fs.h"
 #include "base/suggest.h"
-#include "value/number.h"
 
 struct Method {
     const char *name;
@@ -83,17 +82,11 @@ static bool matches_test_type(Search *search, const Criterion *criterion, const 
            (node->test_metadata ? str_is(type, "generic") || str_is(type, "schema") : str_is(type, "singular"));
 }
 
-/* As numbers when both read as one, else as text. */
-static int compare_versions(Str a, Str b) {
-    double first, second;
-    return float_parse(a, &first) && float_parse(b, &second) ? (first > second) - (first < second) : str_compare(a, b);
-}
-
 static bool matches_version(Search *search, const Criterion *criterion, const Node *node) {
+    (void)search;
     if (!value_is_set(node->version))
         return str_is(criterion->text, "none");
-    int order =
-        compare_versions(value_text(search->arena, node->version), value_text(search->arena, node->latest_version));
+    int order = version_compare(node->version, node->latest_version);
     return str_is(criterion->text, order < 0 ? "old" : order > 0 ? "prerelease" : "latest");
 }
 

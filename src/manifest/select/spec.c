@@ -8,6 +8,7 @@ typedef struct Reader {
     Error *err;
     Indirect indirect;
     Map selectors; /* those read so far, by name */
+    Str default_selector;
 } Reader;
 
 bool indirect_parse(Str name, Indirect *out, Error *err) {
@@ -40,7 +41,6 @@ static Str implied_method(Arena *arena, Str value) {
     return is_file ? S("file") : S("fqn");
 }
 
-/* `method` may be NO_STR. */
 static bool finish_leaf(Reader *reader, Spec *spec, Str method, Value value) {
     Criterion *criterion = &spec->criterion;
     criterion->value = value;
@@ -48,8 +48,7 @@ static bool finish_leaf(Reader *reader, Spec *spec, Str method, Value value) {
     if (spec->with_childrens_parents && spec->children_depth)
         return fail(reader->err, "'%.*s' has both @ before it and + after it; @ already takes the children",
                     STR_ARG(criterion->text));
-    str_cut(method.ptr ? method : implied_method(reader->arena, criterion->text), S("."), &method,
-            &criterion->argument);
+    str_cut(method, S("."), &method, &criterion->argument);
     return method_named(reader->arena, method, &criterion->method, reader->err);
 }
 
@@ -65,9 +64,7 @@ static bool is_method_name(Str text) {
     return text.len > 0;
 }
 
-/* [@][[n]+][method:]value[+[n]] */
-static bool parse_criterion(Reader *reader, Str text, Spec **out) {
-    Spec *spec = *out = spec_new(reader, SET_UNION, reader->indirect);
+void spec_split(Arena *arena, Str text, Spec *spec, Str *method, Str *value) {
     spec->with_childrens_parents = str_starts_with(text, S("@"));
     text = str_skip(text, spec->with_childrens_parents);
     size_t start = 0;
@@ -84,9 +81,17 @@ static bool parse_criterion(Reader *reader, Str text, Spec **out) {
         spec->children_depth = depth_of(str_skip(text, end));
         text = str_take(text, end - 1);
     }
+    if (!str_cut(text, S(":"), method, value) || !is_method_name(*method)) {
+        *method = implied_method(arena, text);
+        *value = text;
+    }
+}
+
+static bool parse_criterion(Reader *reader, Str text, Spec **out) {
+    *out = spec_new(reader, SET_UNION, reader->indirect);
     Str method, value;
-    bool has_method = str_cut(text, S(":"), &method, &value) && is_method_name(method);
-    return finish_leaf(reader, spec, has_method ? method : NO_STR, value_str(has_method ? value : text));
+    spec_split(reader->arena, text, *out, &method, &value);
+    return finish_leaf(reader, *out, method, value_str(value));
 }
 
 static bool parse_intersection(Reader *reader, Str text, Spec **out) {
@@ -157,11 +162,13 @@ static bool parse_group(Reader *reader, const Dict *definition, const char *key,
     return true;
 }
 
-static size_t configured_depth(Reader *reader, const Dict *definition, const char *flag, const char *limit) {
-    if (!dict_get_bool(definition, flag, false))
-        return 0;
-    Value depth = dict_get(definition, limit);
-    return value_truthy(depth) ? depth_of(value_text(reader->arena, depth)) : ANY_DEPTH;
+static bool read_depth(Reader *reader, const Dict *definition, const char *flag, const char *limit, size_t *out) {
+    Value written = dict_get(definition, limit);
+    *out = value_truthy(written) ? depth_of(value_text(reader->arena, written)) : ANY_DEPTH;
+    if (value_truthy(written) && *out == ANY_DEPTH)
+        return fail(reader->err, "'%s' must be a whole number", limit);
+    *out = dict_get_bool(definition, flag, false) ? *out : 0;
+    return true;
 }
 
 static bool parse_full_criterion(Reader *reader, Value definition, Spec **out) {
@@ -177,8 +184,8 @@ static bool parse_full_criterion(Reader *reader, Value definition, Spec **out) {
     }
     Spec *spec = *out = spec_new(reader, SET_UNION, reader->indirect);
     spec->with_childrens_parents = dict_get_bool(keys, "childrens_parents", false);
-    spec->parents_depth = configured_depth(reader, keys, "parents", "parents_depth");
-    spec->children_depth = configured_depth(reader, keys, "children", "children_depth");
+    TRY(read_depth(reader, keys, "parents", "parents_depth", &spec->parents_depth));
+    TRY(read_depth(reader, keys, "children", "children_depth", &spec->children_depth));
     if (indirect.ptr)
         TRY(indirect_parse(indirect, &spec->indirect, reader->err));
     TRY(finish_leaf(reader, spec, method, value));
@@ -210,44 +217,44 @@ static bool parse_root(Reader *reader, Value definition, Spec **out) {
     return parse_definition(reader, definition, out);
 }
 
-static bool parse_selector(Reader *reader, const Dict *selectors, Str wanted, Spec **out) {
-    Strs names = {0};
-    for (size_t i = 0; selectors && i < selectors->len; i++) {
-        Str name = value_text(reader->arena, selectors->items[i].key);
-        if (!parse_root(reader, dict_get(entry_of(&selectors->items[i]), "definition"), out))
-            return fail_at(reader->err, ERROR_RUNTIME, (Place){S("selectors.yml")}, "in the selector '%.*s': %s",
-                           STR_ARG(name), reader->err->message);
-        if (str_eq(name, wanted))
-            return true;
-        map_put(&reader->selectors, name, *out);
-        VEC_PUSH(reader->arena, &names, name);
+/* Fills `reader->selectors`. On a failure, `last` names the selector at fault. */
+static bool read_selectors(Reader *reader, const Dict *selectors, Str *last) {
+    EACH (selector, *selectors) {
+        Spec *spec;
+        *last = value_text(reader->arena, selector->key);
+        TRY(parse_root(reader, dict_get(entry_of(selector), "definition"), &spec));
+        map_put(&reader->selectors, *last, spec);
+        if (!dict_get_bool(entry_of(selector), "default", false))
+            continue;
+        if (reader->default_selector.len)
+            return fail(reader->err, "'%.*s' is the default already; keep one", STR_ARG(reader->default_selector));
+        reader->default_selector = *last;
     }
-    return fail(reader->err, "selectors.yml has no selector named '%.*s'%.*s", STR_ARG(wanted),
-                STR_ARG(suggestion(reader->arena, wanted, names)));
+    return true;
 }
 
-static bool find_default_selector(Reader *reader, const Dict *selectors, Str *out) {
-    for (size_t i = 0; selectors && i < selectors->len; i++) {
-        if (!dict_get_bool(entry_of(&selectors->items[i]), "default", false))
-            continue;
-        Str name = value_text(reader->arena, selectors->items[i].key);
-        if (out->len)
-            return fail(reader->err, "selectors.yml makes both '%.*s' and '%.*s' the default; keep one", STR_ARG(*out),
-                        STR_ARG(name));
-        *out = name;
-    }
-    if (out->len)
-        log_say(LOG_INFO, "DefaultSelector", "Selecting with '%.*s', the default in selectors.yml", STR_ARG(*out));
-    return true;
+bool selectors_check(Arena *arena, const Dict *selectors, Str *at_fault, Error *err) {
+    return read_selectors(&(Reader){arena, err, .selectors = {arena}}, selectors, at_fault) ||
+           fail(err, "in the selector '%.*s': %s", STR_ARG(*at_fault), err->message);
+}
+
+static bool find_selector(Reader *reader, const Dict *selectors, Str wanted, Spec **out) {
+    *out = map_get(&reader->selectors, wanted);
+    Strs names = value_to_strs(reader->arena, value_list(dict_keys(reader->arena, selectors)));
+    return *out || fail(reader->err, "selectors.yml has no selector named '%.*s'%.*s", STR_ARG(wanted),
+                        STR_ARG(suggestion(reader->arena, wanted, names)));
 }
 
 bool spec_parse(Arena *arena, const Manifest *manifest, const Selection *selection, Spec **out, Error *err) {
     Reader reader = {arena, err, selection->indirect, {arena}};
-    Str selector = selection->selector, everything = S("package:*");
-    if (!selector.len && !selection->select.len && !selection->exclude.len)
-        TRY(find_default_selector(&reader, manifest->selectors, &selector));
+    Str selector = selection->selector, everything = S("package:*"), last;
+    TRY(read_selectors(&reader, manifest->selectors, &last));
+    if (!selector.len && !selection->select.len && !selection->exclude.len && reader.default_selector.len) {
+        selector = reader.default_selector;
+        log_say(LOG_INFO, "DefaultSelector", "Selecting with '%.*s', the default in selectors.yml", STR_ARG(selector));
+    }
     if (selector.len)
-        return parse_selector(&reader, manifest->selectors, selector, out);
+        return find_selector(&reader, manifest->selectors, selector, out);
     Spec *included, *excluded;
     bool is_given = selection->select.len > 0;
     TRY(parse_arguments(&reader, is_given ? selection->select : (Strs){&everything, 1}, is_given, &included));

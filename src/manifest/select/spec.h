@@ -19,4 +19,6 @@ struct Spec {
     NodeSet chosen, possible;
 };
 
+/* Takes [@][[n]+][method:]value[+[n]] apart, and sets the operators of `spec`. */
+void spec_split(Arena *arena, Str text, Spec *spec, Str *method, Str *value);
 MUST_USE bool spec_parse(Arena *arena, const Manifest *manifest, const Selection *selection, Spec **out, Error *err);

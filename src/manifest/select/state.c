@@ -20,7 +20,7 @@ static const char questions[] = "new old modified unmodified modified.macros mod
                                 "modified.configs modified.persisted_descriptions modified.relation";
 
 static const struct {
-    bool (*is_same)(Arena *arena, const Node *old, const Node *node);
+    bool (*is_same)(const Search *search, const Node *old, const Node *node);
     unsigned kinds;
 } aspects[] = {
     [STATE_BODY] = {same_body, KINDS_BUILT},
@@ -94,7 +94,7 @@ static bool is_modified(Search *search, const Node *old, const Node *node, bool 
     if (!old)
         return true;
     TRY(warn_of_unread_seed(search, old, node) && compare_contracts(search, old, node, out));
-    *out = *out || !same_contents(search->arena, old, node) || uses_changed_macro(search, node);
+    *out = *out || !same_contents(search, old, node) || uses_changed_macro(search, node);
     return true;
 }
 
@@ -117,8 +117,8 @@ static bool answer(Search *search, Question question, const Node *node, bool *ou
         *out = KIND_BIT(node->kind) & KINDS_BUILT;
         return !old || compare_contracts(search, old, node, out);
     default:
-        *out = aspects[question].kinds & KIND_BIT(node->kind) &&
-               (!old || !aspects[question].is_same(search->arena, old, node));
+        *out =
+            aspects[question].kinds & KIND_BIT(node->kind) && (!old || !aspects[question].is_same(search, old, node));
         return true;
     }
 }
