@@ -160,6 +160,8 @@ def describe(error: BaseException, path: str) -> dict[str, Any]:
     if isinstance(error, SyntaxError) and error.filename == path:
         lines.append(error.lineno)
     text = str(error) if isinstance(error, Refusal) else "".join(report.format())
+    if type(error).__name__ == "CatalogException":
+        text += "`session` holds only the tables that this model names in dbt.ref and dbt.source, and its own."
     return {"error": text.rstrip(), "line": lines[-1] if lines else 0}
 
 

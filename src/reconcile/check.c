@@ -34,7 +34,7 @@ static bool begin(Check *check) {
         TRY(session_begin(build->context->session, build->err) &&
             build_tidy_by(build, "drip_one_snapshot_sql", NO_ARGS));
     build->skips_pre_hooks = true;
-    return build_begin(build);
+    return build_begin(build) && hooks_set_session(build);
 }
 
 static bool compare_once(Check *check) {
@@ -94,7 +94,7 @@ bool check_model(Context *context, Check *check) {
         check->options.keep_extra = true;
     Str built_from = dict_get_str(state_latest(context, "full"), "sql");
     check->built_from_other_sql = built_from.len && !str_eq(built_from, template_checksum(build->arena, build->node));
-    check->hooks = hook_effects(build->arena, build->node, build->dialect);
+    check->hooks = hooks_effects(build);
     check->report = dict_new(build->arena);
     dict_set(check->report, "unique_id", value_str(build->node->unique_id));
     dict_set(check->report, "name", value_str(build->node->name));

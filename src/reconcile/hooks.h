@@ -1,12 +1,13 @@
-/* What a model's post-hooks do to its own rows, as far as their text shows. They are not rendered, since that could
- * write. Holds no state. */
+/* What a model's hooks mean for comparing it, as far as their text shows. Running them could write. */
 #pragma once
-#include "adapter/dialect.h"
-#include "manifest/manifest.h"
+#include "materialize/build.h"
 
+/* What the post-hooks do to the model's own rows. */
 typedef struct HookEffects {
     Strs set_columns; /* by `update {{ this }}` */
     bool deletes, inserts;
 } HookEffects;
 
-HookEffects hook_effects(Arena *arena, const Node *node, const Dialect *dialect);
+HookEffects hooks_effects(const Build *build);
+/* Runs the SET statements among the pre-hooks, and no others: the query's rows may depend on a time zone. */
+MUST_USE bool hooks_set_session(Build *build);

@@ -126,6 +126,7 @@ def test_a_traceback_names_the_line_and_the_old_table_stays(project):
     ("body", "cause"),
     [
         ("return 7", "returned int"),
+        ("return session.table('orders')", "holds only the tables"),
         ("import os; os._exit(3)\n    return 7", "status 3"),
         ("dbt.config(materialized='view')\n    return dbt.ref('orders')", "cannot run Python"),
     ],

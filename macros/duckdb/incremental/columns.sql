@@ -9,9 +9,17 @@
   {% set kept = [] %}
   {% for definition, expressions in indexes %}
     {% set indexed = modules.re.findall('\\w+', expressions | lower) %}
+    {% set definition = drip_duckdb_index_on(relation, definition) %}
     {% do kept.append(definition) if not dropped_columns | map(attribute='name') | map('lower') | select('in', indexed) | list %}
   {% endfor %}
   {{ return(kept | join('\n')) }}
+{% endmacro %}
+
+{# An index's own CREATE statement leaves out the database of its table. #}
+{% macro drip_duckdb_index_on(relation, definition) %}
+  {% set name = '(?:"[^"]*"|[^\\s("])+' %}
+  {% set found = modules.re.match('CREATE (?:UNIQUE )?INDEX %s ON (%s)' % (name, name), definition) %}
+  {{ return(definition[:found.start(1)] ~ relation.render() ~ definition[found.end(1):] if found else definition) }}
 {% endmacro %}
 
 {# ALTER refuses a column that a key or a check names. This returns false for any other, and leaves it alone. #}

@@ -123,6 +123,16 @@ bool key_refuse_collisions(Build *build, Value rows, const KeySurvey *survey) {
         buf_str(&samples).ptr);
 }
 
+bool key_refuse_quoted_as_text(Build *build, Strs keys, Columns columns) {
+    EACH (key, keys)
+        if (key->ptr[0] == '\'' && columns_find(columns, str_slice(*key, 1, key->len - 1)))
+            return fail_as(
+                build->err, ERROR_COMPILATION,
+                "The key %.*s is a text, not the column, so it would match every stored row. Remove its quotes.",
+                STR_ARG(*key));
+    return true;
+}
+
 static const Column *first_column_read(const Build *build, Strs keys, Columns columns) {
     EACH (key, keys) {
         SqlScanner scanner = {*key, build->dialect->syntax};

@@ -20,6 +20,8 @@ typedef struct KeySurvey {
 MUST_USE bool key_survey(Build *build, Value rows, Strs keys, KeySurvey *out);
 /* Fails, with sample values, when rows share a key, unless on_duplicate_key allows it. */
 MUST_USE bool key_refuse_collisions(Build *build, Value rows, const KeySurvey *survey);
+/* Fails on a part such as 'id', which is the same text in every row, and so matches them all. */
+MUST_USE bool key_refuse_quoted_as_text(Build *build, Strs keys, Columns columns);
 /* Fails when the key reads one of `added`, in which the target's rows would all be NULL and so never match. */
 MUST_USE bool key_refuse_new_columns(Build *build, Strs keys, Columns added);
 /* From here on, macros match NULL with NULL in these parts. */

@@ -138,6 +138,7 @@ static bool survey_rows(Update *update, Relation *rows, Columns columns) {
         TRY(macro_call(build->context, "drip_partition_keys", NO_ARGS, &partitions));
         keys = value_to_strs(build->arena, partitions);
     } else {
+        TRY(key_refuse_quoted_as_text(build, keys, columns));
         keys = key_resolve(build, keys, columns);
     }
     if (!keys.len)

@@ -1,6 +1,7 @@
 #include "materialize/microbatch/microbatch.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "materialize/incremental/query.h"
 #include "materialize/incremental/rendering.h"
 #include "materialize/incremental/state.h"
@@ -265,12 +266,13 @@ static void announce_kept(Run *run) {
 }
 
 /* With no input cut to the batch, each batch is expected to give every row. */
-static void announce_rows_outside(Run *run) {
-    if (run->rows_outside && run->has_timed_input)
-        build_notice(&run->build,
-                     "left out %lld rows whose %.*s is outside the batch that gave them; check that it follows its "
-                     "inputs' event_time, in UTC",
-                     (long long)run->rows_outside, STR_ARG(dict_get_str(run->build.config, "event_time")));
+static bool warn_of_rows_outside(Run *run) {
+    return !run->rows_outside || !run->has_timed_input ||
+           log_warning(run->build.err, "RowsOutsideBatch",
+                       "%.*s: left out %lld rows whose %.*s is outside the batch that gave them; check that it follows "
+                       "its inputs' event_time, in UTC",
+                       STR_ARG(run->build.node->name), (long long)run->rows_outside,
+                       STR_ARG(dict_get_str(run->build.config, "event_time")));
 }
 
 static void remember(Run *run, double started) {
@@ -326,8 +328,7 @@ bool microbatch_run(Task *task) {
     else
         TRY(run_no_batch(&run));
     announce_kept(&run);
-    announce_rows_outside(&run);
     remember(&run, started);
     report(&run);
-    return true;
+    return run.failed.len || warn_of_rows_outside(&run);
 }
