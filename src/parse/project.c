@@ -1,5 +1,6 @@
 #include "parse/project.h"
 #include "base/fs.h"
+#include "base/log.h"
 #include "base/suggest.h"
 #include "manifest/select.h"
 #include "manifest/semver.h"
@@ -270,6 +271,8 @@ bool project_load_packages(Runtime *runtime, Error *err) {
             TRY(load_package(context, package_folder));
     }
     TRY(check_installed(runtime, folder, err));
+    if (fs_exists(S("catalogs.yml")))
+        TRY(log_warning(err, "Note", "catalogs.yml is not supported, so no model is written to its catalogs"));
     EACH (package, manifest->packages) {
         if (!(*package)->is_root)
             add_vars(*package, dict_get_dict((*package)->settings, "vars"));

@@ -65,6 +65,7 @@ REFUSED = [
 ]
 
 WARNED = [
+    ("catalogs.yml", "not supported", {"catalogs.yml": "catalogs: []"}),
     ("models/p.yml:7", "did you mean `tests`", column("test: [unique]")),
     ("models/p.yml:5", "put it under `config`", described("    materialized: table")),
     ("models/p.yml:1", "did you mean `models`", {"models/p.yml": "model: []"}),

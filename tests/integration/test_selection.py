@@ -138,3 +138,11 @@ def test_breaking_a_contract_warns_unless_the_model_has_a_version(project):
 )
 def test_a_bad_selector_is_explained(edited, arguments, message):
     assert message in edited.run("ls", *arguments.split(), exits=2)
+
+
+def test_a_named_selector_is_a_criterion_like_any_other(project):
+    project.write("selectors.yml", "selectors: [{name: first, definition: a}]")
+    for name, sql in {"a": "select 1", "b": "from {{ ref('a') }}", "c": "select 1"}.items():
+        project.write(f"models/{name}.sql", sql)
+    assert project.run("-q", "ls", "-s", "selector:first+").split() == ["shop.a", "shop.b"]
+    assert project.run("-q", "ls", "--exclude", "selector:first").split() == ["shop.b", "shop.c"]

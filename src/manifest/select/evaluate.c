@@ -37,9 +37,12 @@ static void add_tests(const Search *search, Spec *spec) {
     }
 }
 
+static bool evaluate(Search *search, Spec *spec);
+
 static bool evaluate_criterion(Search *search, Spec *spec) {
     NodeSet found = node_set_new(search->arena, search->manifest);
-    TRY(method_search(search, &spec->criterion, found));
+    TRY(spec->named ? evaluate(search, spec->named) : method_search(search, &spec->criterion, found));
+    found = spec->named ? spec->named->chosen : found;
     spec->chosen = node_set_copy(search->arena, found);
     if (spec->with_childrens_parents)
         spec->chosen = reach(search, reach(search, found, TO_CHILDREN, ANY_DEPTH), TO_PARENTS, ANY_DEPTH);
@@ -71,7 +74,7 @@ static bool is_empty(NodeSet set) {
 static bool evaluate(Search *search, Spec *spec) {
     if (spec->chosen.words)
         return true;
-    if (spec->criterion.method)
+    if (spec->criterion.method || spec->named)
         return evaluate_criterion(search, spec);
     spec->chosen = node_set_new(search->arena, search->manifest);
     spec->possible = node_set_new(search->arena, search->manifest);

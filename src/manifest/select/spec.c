@@ -41,13 +41,28 @@ static Str implied_method(Arena *arena, Str value) {
     return is_file ? S("file") : S("fqn");
 }
 
-static bool finish_leaf(Reader *reader, Spec *spec, Str method, Value value) {
+static bool use_selector(Reader *reader, Spec **leaf) {
+    Spec *spec = *leaf;
+    spec->named = map_get(&reader->selectors, spec->criterion.text);
+    if (!spec->named)
+        return fail(reader->err, "the selector '%.*s' must be defined in selectors.yml before it is used",
+                    STR_ARG(spec->criterion.text));
+    /* Taken as it stands, it does not get back the tests that it excluded. */
+    if (!spec->with_childrens_parents && !spec->parents_depth && !spec->children_depth)
+        *leaf = spec->named;
+    return true;
+}
+
+static bool finish_leaf(Reader *reader, Spec **leaf, Str method, Value value) {
+    Spec *spec = *leaf;
     Criterion *criterion = &spec->criterion;
     criterion->value = value;
     criterion->text = value_text(reader->arena, value);
     if (spec->with_childrens_parents && spec->children_depth)
         return fail(reader->err, "'%.*s' has both @ before it and + after it; @ already takes the children",
                     STR_ARG(criterion->text));
+    if (str_is(method, "selector"))
+        return use_selector(reader, leaf);
     str_cut(method, S("."), &method, &criterion->argument);
     return method_named(reader->arena, method, &criterion->method, reader->err);
 }
@@ -91,7 +106,7 @@ static bool parse_criterion(Reader *reader, Str text, Spec **out) {
     *out = spec_new(reader, SET_UNION, reader->indirect);
     Str method, value;
     spec_split(reader->arena, text, *out, &method, &value);
-    return finish_leaf(reader, *out, method, value_str(value));
+    return finish_leaf(reader, out, method, value_str(value));
 }
 
 static bool parse_intersection(Reader *reader, Str text, Spec **out) {
@@ -177,18 +192,13 @@ static bool parse_full_criterion(Reader *reader, Value definition, Spec **out) {
     Value value = dict_get(keys, "value");
     if (!method.ptr || value.type == TYPE_UNDEFINED)
         return fail(reader->err, "%.*s needs a 'method' and a 'value'", STR_ARG(value_repr(reader->arena, definition)));
-    if (str_is(method, "selector")) {
-        Str name = value_text(reader->arena, value);
-        *out = map_get(&reader->selectors, name);
-        return *out || fail(reader->err, "the selector '%.*s' must be defined before it is used", STR_ARG(name));
-    }
     Spec *spec = *out = spec_new(reader, SET_UNION, reader->indirect);
     spec->with_childrens_parents = dict_get_bool(keys, "childrens_parents", false);
     TRY(read_depth(reader, keys, "parents", "parents_depth", &spec->parents_depth));
     TRY(read_depth(reader, keys, "children", "children_depth", &spec->children_depth));
     if (indirect.ptr)
         TRY(indirect_parse(indirect, &spec->indirect, reader->err));
-    TRY(finish_leaf(reader, spec, method, value));
+    TRY(finish_leaf(reader, out, method, value));
     return !has_key(definition, "exclude") || apply_exclusions(reader, keys, out);
 }
 
@@ -205,7 +215,7 @@ static bool parse_definition(Reader *reader, Value definition, Spec **out) {
         return parse_full_criterion(reader, definition, out);
     const Entry *only = definition.dict->items;
     *out = spec_new(reader, SET_UNION, reader->indirect);
-    return finish_leaf(reader, *out, value_text(reader->arena, only->key), only->value);
+    return finish_leaf(reader, out, value_text(reader->arena, only->key), only->value);
 }
 
 static Dict *entry_of(const Entry *selector) { return selector->value.type == TYPE_DICT ? selector->value.dict : NULL; }

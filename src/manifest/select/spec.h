@@ -5,7 +5,8 @@
 
 typedef struct Spec Spec;
 struct Spec {
-    Criterion criterion; /* a leaf has a method */
+    Criterion criterion; /* a leaf has a method, */
+    Spec *named;         /* or starts from what another selector chooses */
     size_t parents_depth, children_depth;
     bool with_childrens_parents; /* the @ operator */
 
