@@ -4,6 +4,7 @@
 #include "materialize/incremental/query.h"
 #include "reconcile/check.h"
 
+#define EVERY_ROW "1 = 1"
 enum { BUCKETS = 65536, MOST_BUCKETS_LISTED = 10000, MOST_ROWS_BY_VALUE = 100000 };
 
 static void report_sizes(Check *check, int64_t expected, int64_t stored) {
@@ -39,7 +40,7 @@ static bool compare_buckets(Check *check, Str identity_hash, Str *suspects, int6
     report_sizes(check, expected, stored);
     *suspects = list.len ? str_format(build->arena, "%s in (%s)", bucket.ptr, buf_str(&list).ptr) : NO_STR;
     if (reply.row_count > MOST_BUCKETS_LISTED) {
-        *suspects = S("1 = 1");
+        *suspects = S(EVERY_ROW);
         *suspect_rows = expected + stored;
     }
     return true;
@@ -102,7 +103,7 @@ static bool judge_rows(Check *check, Str suspects) {
 bool compare_has_groups(Check *check, Value rows, bool *out) {
     KeySurvey survey = {0};
     if (check->plan.strategy != STRATEGY_MERGE)
-        TRY(key_survey(&check->build, rows, check->keys, &survey));
+        TRY(key_survey(&check->build, rows, check->keys, (Columns){0}, &survey));
     *out = survey.rows - survey.null_rows > survey.distinct_keys - (survey.null_rows > 0);
     return true;
 }
@@ -129,6 +130,14 @@ static bool find_suspects(Check *check, Str *suspects) {
     return suspect_rows <= MOST_ROWS_BY_VALUE || narrow_to_identities(check, identity_hash, suspects);
 }
 
+/* A query whose rows are named by a random value puts them in other buckets each time it runs. The stored ones then
+ * look extra with nothing missing in their place, and a repair would only delete. */
+static bool lost_track_of_rows(const Check *check) {
+    int64_t surplus = dict_get_int(check->report, "rows_stored", 0) - dict_get_int(check->report, "rows_expected", 0);
+    const int64_t *faults = check->faults;
+    return faults[FAULT_EXTRA] && faults[FAULT_EXTRA] + faults[FAULT_DUPLICATED] - faults[FAULT_MISSING] != surplus;
+}
+
 bool compare_sides(Check *check) {
     Build *build = &check->build;
     Str suspects;
@@ -140,6 +149,10 @@ bool compare_sides(Check *check) {
         list_push(names, value_str((*column)->name));
     dict_set(check->report, "missing_columns", value_list(names));
     TRY(judge_rows(check, suspects));
+    if (lost_track_of_rows(check)) {
+        suspects = S(EVERY_ROW);
+        TRY(judge_rows(check, suspects));
+    }
     bool names_groups;
     TRY(key_names_groups(check, &names_groups));
     if (!names_groups)

@@ -59,7 +59,7 @@ bool refine_volatile_columns(Check *check, bool *found) {
 
 static bool names_each_row(Check *check, Value rows, Strs keys, bool *out) {
     KeySurvey survey;
-    TRY(key_survey(&check->build, rows, keys, &survey));
+    TRY(key_survey(&check->build, rows, keys, (Columns){0}, &survey));
     *out = survey.rows == survey.distinct_keys && !survey.null_keys.len;
     return true;
 }

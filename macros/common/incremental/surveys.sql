@@ -21,8 +21,9 @@ where {{ drip_all(filters) }}
 ) as drip_groups
 {%- endmacro %}
 
-{# One row: all rows, distinct keys, rows whose key is wholly NULL, then the keys with a NULL in each part. #}
-{% macro default__drip_key_survey_sql(rows, keys) -%}
+{# One row: all rows, distinct keys, rows whose key is wholly NULL, then the keys with a NULL in each part. `column`
+   is the key, where that is known to be one column. #}
+{% macro default__drip_key_survey_sql(rows, keys, column) -%}
 select sum(drip_rows) as drip_all_rows, count(*) as drip_all_keys,
     sum(case when {{ drip_key_is_null(drip_key_names(keys).split(', ')) }} then drip_rows end) as drip_null_rows
     {%- for key in keys %},

@@ -45,10 +45,19 @@
   {%- endif -%}
 {%- endmacro %}
 
-{# For one key, counting distinct values takes two thirds of the time that counting each one's rows does. #}
-{% macro duckdb__drip_key_survey_sql(rows, keys) -%}
+{# For one key, counting distinct values takes two thirds of the time that counting each one's rows does. Integers
+   mostly run in sequence, so 64 of them share a group, with a bit for each. #}
+{% macro duckdb__drip_key_survey_sql(rows, keys, column) -%}
 {%- if keys | length > 1 -%}
-{{ default__drip_key_survey_sql(rows, keys) }}
+{{ default__drip_key_survey_sql(rows, keys, column) }}
+{%- elif column and column.sql_type in ['INTEGER', 'BIGINT'] -%}
+select sum(drip_rows) as drip_all_rows, sum(coalesce(bit_count(drip_bits), 1)) as drip_all_keys,
+    sum(drip_rows) filter (drip_bits is null) as drip_null_rows, count(*) - count(drip_bits) as drip_nulls_1
+from (
+    select count(*) as drip_rows, bit_or(1::ubigint << (drip_key_1 & 63)::ubigint) as drip_bits
+    from (select {{ drip_named_keys(keys) }} from {{ rows }}) as drip_keyed
+    group by drip_key_1 >> 6
+) as drip_groups
 {%- else -%}
 select count(*) as drip_all_rows, count(distinct drip_key_1) + least(count(*) - count(drip_key_1), 1) as drip_all_keys,
     count(*) - count(drip_key_1) as drip_null_rows, count(*) - count(drip_key_1) as drip_nulls_1

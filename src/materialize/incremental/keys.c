@@ -79,9 +79,11 @@ Str key_values_text(Arena *arena, const Value *cells, size_t count) {
     return bracketed_if_several(arena, texts);
 }
 
-bool key_survey(Build *build, Value rows, Strs keys, KeySurvey *out) {
+bool key_survey(Build *build, Value rows, Strs keys, Columns columns, KeySurvey *out) {
     Reply reply;
-    if (!build_ask(build, "drip_key_survey_sql", ARGS(rows, value_of_strs(build->arena, keys)), &reply))
+    Column *column = keys.len == 1 ? columns_find(columns, name_unquoted(keys.items[0])) : NULL;
+    Args args = ARGS(rows, value_of_strs(build->arena, keys), column ? value_column(column) : NONE);
+    if (!build_ask(build, "drip_key_survey_sql", args, &reply))
         return !interrupt_requested() &&
                fail_as(
                    build->err, build->err->kind,

@@ -16,8 +16,9 @@ typedef struct KeySurvey {
     Strs null_keys;    /* the parts that hold a NULL in some row */
 } KeySurvey;
 
-/* Fails, naming the key, when it does not bind against `rows` alone. */
-MUST_USE bool key_survey(Build *build, Value rows, Strs keys, KeySurvey *out);
+/* Fails, naming the key, when it does not bind against `rows` alone. `columns` are those of `rows`, or none;
+ * knowing them can make it faster. */
+MUST_USE bool key_survey(Build *build, Value rows, Strs keys, Columns columns, KeySurvey *out);
 /* Fails, with sample values, when rows share a key, unless on_duplicate_key allows it. */
 MUST_USE bool key_refuse_collisions(Build *build, Value rows, const KeySurvey *survey);
 /* Fails on a part such as 'id', which is the same text in every row, and so matches them all. */

@@ -143,7 +143,7 @@ static bool survey_rows(Update *update, Relation *rows, Columns columns) {
     }
     if (!keys.len)
         return count_rows(build, value_relation(rows), no_items(build->arena), &update->survey.rows);
-    TRY(key_survey(build, value_relation(rows), keys, &update->survey));
+    TRY(key_survey(build, value_relation(rows), keys, columns, &update->survey));
     key_match_nulls(build, update->survey.null_keys);
     bool is_merge = update->plan->strategy == STRATEGY_MERGE || str_is(update->plan->asked_for, "merge");
     return !is_merge || key_refuse_collisions(build, value_relation(rows), &update->survey);

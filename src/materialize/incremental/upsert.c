@@ -130,7 +130,7 @@ static bool spare_unread_rows(Update *update, Matches *matches) {
     TRY(macro_text(build->context, "drip_key_is_in", args, &is_incoming));
     TRY(macro_text(build->context, "drip_filtered_rows_sql",
                    ARGS(value_relation(build->target), one_text(build->arena, is_incoming)), &matched));
-    TRY(key_survey(build, rows_of_query(build->arena, matched), update->survey.keys, &stored));
+    TRY(key_survey(build, rows_of_query(build->arena, matched), update->survey.keys, (Columns){0}, &stored));
     if (update->survey.rows == update->survey.distinct_keys && stored.rows == stored.distinct_keys)
         return true;
     matches->rows = 0;

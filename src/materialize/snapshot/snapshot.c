@@ -9,19 +9,20 @@
 
 typedef struct Snapshot {
     Build *build;
-    Value strategy; /* dbt's dict of SQL fragments */
-    Str source;     /* the query, in the table's own types once there is a table */
-    Dict *meta;     /* the bookkeeping columns' names, by role */
+    Value strategy;   /* dbt's dict of SQL fragments */
+    Str source;       /* the query, in the table's own types once there is a table */
+    Columns selected; /* by the query as it was written */
+    Dict *meta;       /* the bookkeeping columns' names, by role */
     KeySurvey survey;
     RowCounts counts;
 } Snapshot;
 
-static bool check_keys(Snapshot *snapshot, Value rows) {
+static bool check_keys(Snapshot *snapshot, Value rows, Columns columns) {
     Build *build = snapshot->build;
     Strs keys = key_parts(build->arena, build->dialect, dict_get(snapshot->strategy.dict, "unique_key"));
     if (!keys.len)
         return fail_as(build->err, ERROR_COMPILATION, "A snapshot needs a unique_key");
-    TRY(key_survey(build, rows, keys, &snapshot->survey));
+    TRY(key_survey(build, rows, keys, columns, &snapshot->survey));
     key_match_nulls(build, snapshot->survey.null_keys);
     return key_refuse_collisions(build, rows, &snapshot->survey);
 }
@@ -29,7 +30,7 @@ static bool check_keys(Snapshot *snapshot, Value rows) {
 static bool check_first_build(Build *build, Relation *table, void *data) {
     Snapshot *snapshot = data;
     (void)build;
-    TRY(check_keys(snapshot, value_relation(table)));
+    TRY(check_keys(snapshot, value_relation(table), snapshot->selected));
     snapshot->counts.inserted = snapshot->survey.rows;
     return true;
 }
@@ -51,14 +52,13 @@ static Column *meta_column(const Snapshot *snapshot, Columns columns, const char
 }
 
 /* The source's column would be taken for the snapshot's own. The timestamp strategy can do without dbt_updated_at. */
-static bool check_source_columns(const Snapshot *snapshot) {
+static bool check_source_columns(Snapshot *snapshot) {
     Build *build = snapshot->build;
-    Columns columns;
-    TRY(catalog_query_columns(build->context, snapshot->source, &columns));
-    context_set(build->context, "drip_source_columns", value_of_columns(build->arena, columns));
+    TRY(catalog_query_columns(build->context, snapshot->source, &snapshot->selected));
+    context_set(build->context, "drip_source_columns", value_of_columns(build->arena, snapshot->selected));
     const char *const roles[] = {"dbt_scd_id", "dbt_valid_from", "dbt_valid_to"};
     for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        const Column *column = meta_column(snapshot, columns, roles[i]);
+        const Column *column = meta_column(snapshot, snapshot->selected, roles[i]);
         if (column)
             return fail(build->err,
                         "The query selects %.*s, which is one of the snapshot's own columns. Leave it out or rename "
@@ -169,7 +169,7 @@ static bool add_versions(Snapshot *snapshot) {
     Build *build = snapshot->build;
     SchemaChange change;
     TRY(compare_schemas(snapshot, &change));
-    TRY(check_keys(snapshot, rows_of_query(build->arena, snapshot->source)));
+    TRY(check_keys(snapshot, rows_of_query(build->arena, snapshot->source), change.written));
     if (!closes_deleted_rows(snapshot))
         TRY(key_refuse_new_columns(build, snapshot->survey.keys, change.added));
     TRY(refuse_forgotten_open_end(snapshot));

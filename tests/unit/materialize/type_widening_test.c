@@ -63,6 +63,20 @@ static void a_column_that_gets_nulls_becomes_nullable(void **state) {
     expect_wide("LowCardinality(String)", "String", "LowCardinality(String)");
 }
 
+static void each_clash_is_settled_apart(void **state) {
+    Str stored = S("STRUCT(a INTEGER, b INTEGER[], c DATE)"), incoming = S("STRUCT(b VARCHAR[], a BIGINT, c BOOLEAN)");
+    Clashes clashes = {0};
+    assert_str(type_settle(*state, stored, incoming, &clashes), "STRUCT(a BIGINT, b INTEGER[], c DATE)");
+    assert_int_equal(clashes.len, 2);
+    clashes.items[0].chosen = clashes.items[0].incoming;
+    assert_str(type_settle(*state, stored, incoming, &clashes), "STRUCT(a BIGINT, b VARCHAR[], c DATE)");
+}
+
+static void enums_keep_the_labels_of_both(void **state) {
+    assert_str(type_of_both_enums(*state, S("ENUM('a, b', 'c')"), S("ENUM('c', 'd')")), "ENUM('a, b', 'c', 'd')");
+    assert_str(type_of_both_enums(*state, S("ENUM('b')"), S("ENUM('a', 'b')")), "ENUM('a', 'b')");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(integers_grow_and_never_shrink),
@@ -72,6 +86,8 @@ int main(void) {
         TEST(text_only_gets_longer),
         TEST(nested_types_widen_part_by_part),
         TEST(a_column_that_gets_nulls_becomes_nullable),
+        TEST(each_clash_is_settled_apart),
+        TEST(enums_keep_the_labels_of_both),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
