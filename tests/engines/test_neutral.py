@@ -199,6 +199,7 @@ def test_catalog_lists_columns(play):
 def test_random_histories_agree_with_the_oracle(engine, site):
     size = getattr(engine.module, "SIMULATION", None) or pytest.skip(f"{engine.name} sets no SIMULATION")
     site.set_outputs(dev=site.output | size.get("output", {}))
+    site.write("macros/stand_ins.sql", size.get("macros", ""))
     simulation = Simulation(
         site,
         range(size["histories"]),

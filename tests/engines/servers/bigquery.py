@@ -30,6 +30,7 @@ def install_extensions(prefix, environment):
     subprocess.run(command, env=environment, check=True)
 
 
+SIMULATION = {"histories": 9, "steps": 2}
 GAPS = {"federated_values": "local-bigquery loads a quoted empty cell as NULL, so empty text cannot arrive"}
 
 

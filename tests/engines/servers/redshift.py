@@ -9,6 +9,8 @@ GAPS = {
     pattern: "Postgres cannot parse Redshift's form"
     for pattern in ["macro_dateadd*", "macro_datediff*", "macro_date_trunc", "macro_last_day*", "macro_listagg"]
 }
+DATEADD = "{% macro redshift__dateadd() %}{{ dbt.postgres__dateadd(*varargs) }}{% endmacro %}"
+SIMULATION = {"histories": 18, "steps": 3, "rolls_back": True, "macros": DATEADD}
 
 LIKENESS = """
     alter role drip set standard_conforming_strings = off;
