@@ -22,6 +22,10 @@
   {{ return(fromjson(found[0][0]) if found else {}) }}
 {% endmacro %}
 
+{% macro bigquery__adapter_get_dataset_location(relation) %}
+  {{ return(fromjson(run_query('show dataset ' ~ bigquery_name(relation.without_identifier()))[0][0]).location if execute else none) }}
+{% endmacro %}
+
 {% macro bigquery_patch(relation, changes) %}
   {% do run_query('patch table %s %s' % (bigquery_name(relation), tojson(changes))) %}
 {% endmacro %}
@@ -115,23 +119,3 @@
     {% do alter_column_comment(relation, validate_doc_columns(relation, model.columns, stored)) %}
   {% endif %}
 {% endmacro %}
-
-{% macro bigquery__get_show_grant_sql(relation) -%}
-select privilege_type, grantee
-from {{ adapter.quote(relation.database) }}.{{ adapter.quote('region-' ~ bigquery_table(relation).location | lower) }}.INFORMATION_SCHEMA.OBJECT_PRIVILEGES
-where object_schema = {{ adapter.literal(relation.schema) }} and object_name = {{ adapter.literal(relation.identifier) }}
-  and split(grantee, ':')[safe_offset(1)] is distinct from session_user()
-{%- endmacro %}
-
-{% macro bigquery_access_sql(verb, relation, privilege, preposition, grantees) -%}
-{{ verb }} {{ adapter.quote(privilege) }} on {{ 'table' if relation.is_table else 'view' }} {{ relation.render() }} {{ preposition }}
-  {%- for name in grantees %} {{ adapter.literal(name) }}{{ ',' if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-{% macro bigquery__get_grant_sql(relation, privilege, grantees) -%}
-{{ bigquery_access_sql('grant', relation, privilege, 'to', grantees) }}
-{%- endmacro %}
-
-{% macro bigquery__get_revoke_sql(relation, privilege, grantees) -%}
-{{ bigquery_access_sql('revoke', relation, privilege, 'from', grantees) }}
-{%- endmacro %}

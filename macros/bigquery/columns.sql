@@ -10,12 +10,6 @@
 
 {% macro bigquery_members(type) %}{{ return(api.Column('it', bigquery_item_type(type) or type).fields) }}{% endmacro %}
 
-{# The member of that name in any letter case, or none. #}
-{% macro bigquery_member(members, name) %}
-  {% for member in members if member.name | lower == name | lower %}{{ return(member) }}{% endfor %}
-  {{ return(none) }}
-{% endmacro %}
-
 {# A value as another type. CAST would pair a struct's members by position, and this pairs them by name. #}
 {% macro bigquery_converted(value, old_type, new_type, depth=1) -%}
   {%- set old_item, new_item = bigquery_item_type(old_type), bigquery_item_type(new_type) -%}
@@ -28,7 +22,7 @@
   {%- elif old_members and not old_item and new_type.upper().startswith('STRUCT<') -%}
     if({{ value }} is null, null, struct(
     {%- for member in bigquery_members(new_type) -%}
-      {%- set old, name = bigquery_member(old_members, member.name), adapter.quote(member.name) -%}
+      {%- set old, name = drip_column_named(member.name, old_members), adapter.quote(member.name) -%}
       {{ bigquery_converted(value ~ '.' ~ name, old.sql_type, member.sql_type, depth) if old else drip_cast('null', member.sql_type) }} as {{ name }}
       {{- ', ' if not loop.last }}
     {%- endfor -%}
@@ -79,7 +73,7 @@ from {{ bigquery_readable(rows) }}
 {% endmacro %}
 
 {% macro bigquery_stored_type(relation, column_name) %}
-  {{ return(bigquery_member(adapter.get_columns_in_relation(relation), column_name).sql_type) }}
+  {{ return(drip_column_named(column_name, adapter.get_columns_in_relation(relation)).sql_type) }}
 {% endmacro %}
 
 {# Makes the changes that touch only the schema, and so are free: new members and wider numbers. Gives whether it did. #}
@@ -89,7 +83,7 @@ from {{ bigquery_readable(rows) }}
                               % (relation.render(), adapter.quote(column_name), new_type)) is not none) }}
   {% endif %}
   {% set schema = bigquery_table(relation).schema %}
-  {% if bigquery_add_members(bigquery_member(schema.fields, column_name), old_type, new_type) %}
+  {% if bigquery_add_members(drip_column_named(column_name, schema.fields), old_type, new_type) %}
     {% do bigquery_patch(relation, {'schema': schema}) %}
   {% endif %}
   {{ return(bigquery_stored_type(relation, column_name) == new_type) }}

@@ -15,7 +15,7 @@ datetime_diff(cast({{ second_date }} as datetime), cast({{ first_date }} as date
 {% macro bigquery__hash(field) %}to_hex({{ dbt.default__hash(field) }}){% endmacro %}
 {% macro bigquery__position(substring_text, string_text) %}strpos({{ string_text }}, {{ substring_text }}){% endmacro %}
 {% macro bigquery__string_literal(value) %}'''{{ value }}'''{% endmacro %}
-{% macro bigquery__escape_single_quotes(expression) %}{{ (expression | string).replace("'", "\\'") }}{% endmacro %}
+{% macro bigquery__escape_single_quotes(expression) %}{{ drip_backslashed_quotes(expression) }}{% endmacro %}
 
 {% macro bigquery__split_part(string_text, delimiter_text, part_number) -%}
   {%- set parts = 'split(%s, %s)' % (string_text, delimiter_text) -%}

@@ -1,3 +1,8 @@
+{% macro bigquery__drip_start_node() %}
+  {% do drip_refuse_iceberg() if config.get('materialized') != 'view' %}
+  {% do drip_warn_of_configs(['reservation', 'job_execution_timeout_seconds']) %}
+{% endmacro %}
+
 {% macro bigquery_pairs(mapping) -%}
 [{% for name, value in mapping.items() %}({{ adapter.literal(name) }}, {{ adapter.literal(value) }}){{ ', ' if not loop.last }}{% endfor %}]
 {%- endmacro %}

@@ -1,16 +1,19 @@
 {# A ClickHouse materialized view is a trigger: it runs its query on each insert into its source, and adds the result to
    a table. The model's relation is that table, and NAME_mv feeds it. #}
 {% materialization materialized_view, adapter='clickhouse' %}
-  {% set table, existing, feeds = this.incorporate(type='table'), load_cached_relation(this), clickhouse_feeds(sql) %}
-  {% set rebuilds = not (existing and existing.is_table) or should_full_refresh() %}
-  {% set stored = clickhouse_feeds_into(table) %}
-  {% if rebuilds %}
+  {% set table, existing = this.incorporate(type='table'), load_cached_relation(this) %}
+  {% if existing and existing.is_table and not should_full_refresh() %}
+    {% call drip_between_hooks(table) %}{% do clickhouse_attach_feeds(table, sql) %}{% endcall %}
+  {% else %}
     {% do materialization_table_default() %}
     {% do truncate_relation(table) if not config.get('catchup', true) %}
-  {% else %}
-    {% do run_hooks(pre_hooks, inside_transaction=false) %}
-    {% do run_hooks(pre_hooks) %}
+    {% do clickhouse_attach_feeds(table, sql) %}
   {% endif %}
+  {{ return({'relations': [table]}) }}
+{% endmaterialization %}
+
+{% macro clickhouse_attach_feeds(table, sql) %}
+  {% set feeds, stored = clickhouse_feeds(sql), clickhouse_feeds_into(table) %}
   {% call statement('main') %}
     {%- for name in stored if name not in feeds %}
 {{ get_drop_sql(table.replace_path(identifier=name)) }};
@@ -20,14 +23,7 @@
 ;
     {%- endfor %}
   {% endcall %}
-  {% if not rebuilds %}
-    {% do apply_grants(table, config.get('grants')) %}
-    {% do persist_docs(table, model) %}
-    {% do run_hooks(post_hooks) %}
-    {% do run_hooks(post_hooks, inside_transaction=false) %}
-  {% endif %}
-  {{ return({'relations': [table]}) }}
-{% endmaterialization %}
+{% endmacro %}
 
 {# Each view's name and query. A model marks several, between the comments --NAME:begin and --NAME:end. #}
 {% macro clickhouse_feeds(sql) %}

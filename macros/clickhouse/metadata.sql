@@ -12,8 +12,7 @@ alter table {{ relation.render() }}{{ clickhouse_on_cluster() }} modify comment 
 {% macro clickhouse__get_show_grant_sql(relation) -%}
 select coalesce(user_name, role_name) as grantee, lower(toString(access_type)) as privilege_type
 from system.grants
-where database = {{ adapter.literal(relation.schema) }} and table = {{ adapter.literal(relation.identifier) }}
-  and not is_partial_revoke
+where {{ clickhouse_is_named(relation, 'table') }} and not is_partial_revoke
 {%- endmacro %}
 
 {% macro clickhouse__get_grant_sql(relation, privilege, grantees) -%}

@@ -1,8 +1,11 @@
 {# A Replicated database spreads DDL on its tables by itself. #}
 {% macro clickhouse_on_cluster(for_database=false) -%}
-  {%- set is_needed = for_database or 'replicated' not in (target.database_engine or '') | lower -%}
+  {%- set is_local = not for_database and config.get('disable_on_cluster') | lower == 'true' -%}
+  {%- set is_needed = for_database or not (is_local or 'replicated' in (target.database_engine or '') | lower) -%}
   {{ ' on cluster ' ~ adapter.literal(target.cluster) if target.cluster and is_needed }}
 {%- endmacro %}
+
+{% macro on_cluster_clause(relation, force_sync=false) %}{{ clickhouse_on_cluster() }}{% endmacro %}
 
 {% macro clickhouse_settings(settings) -%}
   {%- for name, value in settings.items() -%}
@@ -19,11 +22,11 @@
 
 {% macro clickhouse_storage() -%}
   {%- set engine = config.get('engine') or 'MergeTree' -%}
-  {%- set clauses = {'order by': config.get('order_by'), 'primary key': config.get('primary_key'),
+  {%- set clauses = {'order by': none, 'primary key': config.get('primary_key'),
                      'partition by': config.get('partition_by')} -%}
   {%- set settings = {} -%}
   {%- if 'MergeTree' in engine -%}
-    {%- do clauses.update({'order by': clauses['order by'] or clauses['primary key'] or 'tuple()'}) -%}
+    {%- do clauses.update({'order by': config.get('order_by') or clauses['primary key'] or 'tuple()'}) -%}
     {%- do settings.update(allow_nullable_key=1) -%}
     {#- Otherwise rows that are deleted and inserted again as they were would be dropped as a resent block. -#}
     {%- do settings.update(replicated_deduplication_window=0) if not target.allow_automatic_deduplication -%}
@@ -117,7 +120,7 @@ create or replace view {{ relation.render() }}{{ clickhouse_on_cluster() }}
 
 {# SYNC frees a replicated table's path at once, for the next table of that name. #}
 {% macro clickhouse__get_drop_sql(relation) -%}
-drop table if exists {{ relation.render() }}{{ clickhouse_on_cluster() }}{{ ' sync' if target.cluster }}
+drop {{ 'dictionary' if relation.is_dictionary else 'table' }} if exists {{ relation.render() }}{{ clickhouse_on_cluster() }}{{ ' sync' if target.cluster }}
 {%- endmacro %}
 
 {% macro clickhouse__get_rename_sql(relation, new_name) -%}
@@ -125,9 +128,13 @@ rename table {{ relation.render() }} to {{ relation.replace_path(identifier=new_
 {%- endmacro %}
 
 {# An Ordinary database, the kind before Atomic, has no EXCHANGE. #}
+{% macro clickhouse_can_exchange(relation) %}
+  {% set kinds = run_query('select engine from system.databases where name = ' ~ adapter.literal(relation.schema)) %}
+  {{ return(kinds[0][0] in ['Atomic', 'Replicated', 'Shared']) }}
+{% endmacro %}
+
 {% macro clickhouse__drip_swap_tables(target, aside, backup) -%}
-  {%- set kinds = run_query('select engine from system.databases where name = ' ~ adapter.literal(target.schema)) -%}
-  {%- if kinds[0][0] in ['Atomic', 'Replicated', 'Shared'] -%}
+  {%- if clickhouse_can_exchange(target) -%}
 exchange tables {{ aside.render() }} and {{ target.render() }}{{ clickhouse_on_cluster() }}
   {%- else -%}
 {{ default__drip_swap_tables(target, aside, backup) }}

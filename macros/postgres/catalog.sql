@@ -1,6 +1,10 @@
 {# A relation's oid, or NULL when it does not exist. #}
-{% macro drip_regclass(relation) -%}
+{% macro postgres_regclass(relation) -%}
   to_regclass({{ adapter.literal(relation.include(database=false).render()) }})
+{%- endmacro %}
+
+{% macro postgres_relation_type() -%}
+  case relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end
 {%- endmacro %}
 
 {% macro postgres__adapter_verify_database(database) %}
@@ -45,7 +49,7 @@
   {% set schema = schema_relation.schema if schema_relation.quote_policy.schema else schema_relation.schema | lower %}
   {% call statement('list_relations_without_caching', fetch_result=true, auto_begin=false) -%}
     select cast({{ adapter.literal(schema_relation.database) }} as text) as database, relname as name, nspname as schema,
-        case relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end as type
+        {{ postgres_relation_type() }} as type
     from pg_class join pg_namespace on pg_namespace.oid = relnamespace
     where nspname = {{ adapter.literal(schema) }} and relkind in ('r', 'p', 'f', 'v', 'm')
   {%- endcall %}
@@ -56,7 +60,7 @@
   {% call statement('get_columns_in_relation', fetch_result=true, auto_begin=false) -%}
     select attname, format_type(atttypid, atttypmod)
     from pg_attribute
-    where attrelid = {{ drip_regclass(relation) }} and attnum > 0 and not attisdropped
+    where attrelid = {{ postgres_regclass(relation) }} and attnum > 0 and not attisdropped
     order by attnum
   {%- endcall %}
   {{ return(sql_convert_columns_in_relation(load_result('get_columns_in_relation').table)) }}
@@ -78,9 +82,18 @@
     from pg_class
     join pg_namespace on pg_namespace.oid = relnamespace
     join pg_attribute on attrelid = pg_class.oid
-    where lower(nspname) in ({% for schema in schemas %}{{ adapter.literal(schema | lower) }}, {% endfor %}null)
+    where lower(nspname) in ({{ drip_literals(schemas | map('lower')) or 'null' }})
       and relkind in ('r', 'p', 'f', 'v', 'm') and attnum > 0 and not attisdropped
     order by nspname, relname, attnum
   {%- endcall %}
   {{ return(load_result('catalog').table) }}
+{% endmacro %}
+
+{% macro postgres__drip_view_sql(relation) %}
+  {% set query -%}
+    select pg_get_viewdef(pg_class.oid) from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+    where relkind in ('v', 'm') and lower(nspname) = {{ adapter.literal(relation.schema | lower) }}
+      and lower(relname) = {{ adapter.literal(relation.identifier | lower) }}
+  {%- endset %}
+  {{ return(run_query(query) | map('first') | join('\n')) }}
 {% endmacro %}

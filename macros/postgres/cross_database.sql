@@ -65,7 +65,3 @@
     string_agg({{ measure }}, {{ delimiter_text }} {{ order_by_clause or '' }})
   {%- endif -%}
 {%- endmacro %}
-
-{% macro postgres__equals(expr1, expr2) -%}
-  (({{ expr1 }}) is not distinct from ({{ expr2 }}))
-{%- endmacro %}

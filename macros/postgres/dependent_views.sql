@@ -3,9 +3,9 @@
    they are materialized or a column's type changed, are dropped and made again with every view above them. #}
 
 {# The views on `relation`, each after those that it reads; `deep` adds the views on those. #}
-{% macro drip_dependents_sql(relation, deep) -%}
+{% macro postgres_dependents_sql(relation, deep) -%}
 with recursive dependents (id, depth) as (
-    select cast({{ drip_regclass(relation) }} as oid), 0
+    select cast({{ postgres_regclass(relation) }} as oid), 0
     union
     select ev_class, depth + 1
     from dependents
@@ -51,17 +51,17 @@ from views
 order by depth, name
 {%- endmacro %}
 
-{% macro drip_readers_sql(relation) -%}
+{% macro postgres_readers_sql(relation) -%}
 select distinct ev_class
 from pg_depend join pg_rewrite on pg_rewrite.oid = objid and classid = 'pg_rewrite'::regclass
-where refclassid = 'pg_class'::regclass and refobjid = {{ drip_regclass(relation) }} and ev_class <> refobjid
+where refclassid = 'pg_class'::regclass and refobjid = {{ postgres_regclass(relation) }} and ev_class <> refobjid
 {%- endmacro %}
 
 {# Locks the relation and its views, and tells whether it has any. Two models under one view would deadlock over it, so
    they take turns. Whoever holds up a lock may be waiting for that turn, or for a view, so all is let go and tried again;
    only the last try waits. Naming a relation's owner again locks it alone, where LOCK would lock all that a view reads. #}
-{% macro drip_lock_dependents(relation) %}
-  {% if not run_query(drip_readers_sql(relation)) | length %}{{ return(false) }}{% endif %}
+{% macro postgres_lock_dependents(relation) %}
+  {% if not run_query(postgres_readers_sql(relation)) | length %}{{ return(false) }}{% endif %}
   {% set program -%}
 declare
     usual_timeout text := current_setting('lock_timeout');
@@ -74,7 +74,7 @@ begin
             for locking in
                 select format('alter table %s owner to %s', oid::regclass, relowner::regrole)
                 from pg_class
-                where oid = any(array({{ drip_readers_sql(relation) | indent(20) }}) || {{ drip_regclass(relation) }}::oid)
+                where oid = any(array({{ postgres_readers_sql(relation) | indent(20) }}) || {{ postgres_regclass(relation) }}::oid)
                   and relpersistence <> 't' and pg_has_role(relowner, 'usage')
             loop
                 execute locking;
@@ -93,13 +93,13 @@ end
 {% endmacro %}
 
 {# Runs `script`, and goes on as if it had not if it fails. #}
-{% macro drip_tolerantly(script) -%}
+{% macro postgres_tolerantly(script) -%}
 do {{ adapter.literal("begin execute %s; exception when others then raise notice '%%', sqlerrm; end" % adapter.literal(script)) }};
 {%- endmacro %}
 
 {% macro postgres__drip_before_replace(existing) %}
-  {% if not drip_lock_dependents(existing) %}{{ return(none) }}{% endif %}
-  {% set views = run_query(drip_dependents_sql(existing, false)) %}
+  {% if not postgres_lock_dependents(existing) %}{{ return(none) }}{% endif %}
+  {% set views = run_query(postgres_dependents_sql(existing, false)) %}
   {% set old = existing.incorporate(path={'identifier': 'drip_old_' ~ local_md5(existing.identifier)}) %}
   {% do run_query(get_rename_sql(existing, old.identifier)) %}
   {{ return({'old': old, 'views': views}) }}
@@ -111,22 +111,22 @@ do {{ adapter.literal("begin execute %s; exception when others then raise notice
   {% call statement('repoint_views', fetch_result=true) -%}
     {% for view in kept.views %}
       {%- do definitions.update({view['name']: view['definition']}) -%}
-      {{ drip_tolerantly('create or replace ' ~ view['definition']) if view['kind'] == 'view' }}
+      {{ postgres_tolerantly('create or replace ' ~ view['definition']) if view['kind'] == 'view' }}
     {% endfor -%}
-    {{ drip_dependents_sql(kept.old, true) }}
+    {{ postgres_dependents_sql(kept.old, true) }}
   {%- endcall %}
   {% set stranded = load_result('repoint_views').table %}
   {% do run_query(get_drop_sql(kept.old)) %}
-  {% do drip_recreate_views(target, stranded, definitions) %}
+  {% do postgres_recreate_views(target, stranded, definitions) %}
   {{ return('') }}
 {% endmacro %}
 
 {# A view's query runs with its owner's rights, so one that cannot be given back to its owner is not made. #}
-{% macro drip_recreate_views(cause, views, definitions) %}
+{% macro postgres_recreate_views(cause, views, definitions) %}
   {% for view in views %}
     {% set definition = definitions.get(view['name'], view['definition']) %}
     {% call statement('recreate_view', fetch_result=true) -%}
-      {{ drip_tolerantly('create %s%s; %s; %s' % (definition, ' with no data' if view['kind'] != 'view' else '',
+      {{ postgres_tolerantly('create %s%s; %s; %s' % (definition, ' with no data' if view['kind'] != 'view' else '',
                                                   view['ownership'], view['trimmings'] or '')) }}
       select to_regclass({{ adapter.literal(view['name']) }}) is null
     {%- endcall %}
@@ -139,12 +139,12 @@ do {{ adapter.literal("begin execute %s; exception when others then raise notice
 {% endmacro %}
 
 {# Runs an ALTER TABLE that Postgres refuses while a view reads the column. #}
-{% macro drip_alter_under_views(relation, change) %}
-  {% set views = run_query(drip_dependents_sql(relation, true)) if drip_lock_dependents(relation) else [] %}
+{% macro postgres_alter_under_views(relation, change) %}
+  {% set views = run_query(postgres_dependents_sql(relation, true)) if postgres_lock_dependents(relation) else [] %}
   {% call statement('alter_table') -%}
     {% for view in views %}drop {{ view['kind'] }} if exists {{ view['name'] }} cascade;
     {% endfor -%}
     alter table {{ relation.render() }} {{ change }}
   {%- endcall %}
-  {% do drip_recreate_views(relation, views, {}) %}
+  {% do postgres_recreate_views(relation, views, {}) %}
 {% endmacro %}

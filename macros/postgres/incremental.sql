@@ -37,18 +37,18 @@ set transaction isolation level repeatable read
 
 {% macro postgres__alter_column_type(relation, column_name, new_column_type) %}
   {% set name = adapter.quote(column_name) %}
-  {% do drip_alter_under_views(relation, 'alter column %s type %s using %s' % (name, new_column_type, drip_cast(name, new_column_type))) %}
+  {% do postgres_alter_under_views(relation, 'alter column %s type %s using %s' % (name, new_column_type, drip_cast(name, new_column_type))) %}
 {% endmacro %}
 
 {% macro postgres__drip_retype_empty_column(relation, column_name, new_column_type) %}
-  {% do drip_alter_under_views(relation, 'alter column %s type %s using null' % (adapter.quote(column_name), new_column_type)) %}
+  {% do postgres_alter_under_views(relation, 'alter column %s type %s using null' % (adapter.quote(column_name), new_column_type)) %}
 {% endmacro %}
 
 {% macro postgres__alter_relation_add_remove_columns(relation, add_columns, remove_columns) %}
   {% do default__alter_relation_add_remove_columns(relation, add_columns, []) %}
   {% if remove_columns %}
     {% set change %}{% for column in remove_columns %}drop column {{ adapter.quote(column.name) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
-    {% do drip_alter_under_views(relation, change) %}
+    {% do postgres_alter_under_views(relation, change) %}
   {% endif %}
 {% endmacro %}
 

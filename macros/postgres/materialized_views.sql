@@ -5,33 +5,33 @@ create materialized view {{ relation.render() }} as (
 );
 {%- endmacro %}
 
-{% macro drip_index_signature(columns, unique, method) -%}
+{% macro postgres_index_signature(columns, unique, method) -%}
   {{ columns | lower | replace('"', '') | replace(' ', '') }} {{ true if unique else false }} {{ (method or 'btree') | lower }}
 {%- endmacro %}
 
 {# The server prints both queries, so layout and comments do not count. #}
-{% macro drip_query_has_changed(relation, query) %}
+{% macro postgres_query_has_changed(relation, query) %}
   {% call statement('compare_query', fetch_result=true) -%}
     create temporary view drip_wanted as (
     {{ query }}
     );
-    select pg_get_viewdef('drip_wanted') is distinct from pg_get_viewdef({{ drip_regclass(relation) }})
+    select pg_get_viewdef('drip_wanted') is distinct from pg_get_viewdef({{ postgres_regclass(relation) }})
   {%- endcall %}
   {% do run_query('drop view drip_wanted') %}
   {{ return(load_result('compare_query').table[0][0]) }}
 {% endmacro %}
 
 {% macro postgres__get_materialized_view_configuration_changes(existing_relation, new_config) %}
-  {% if new_config.get('on_configuration_change', 'apply') == 'apply' and drip_query_has_changed(existing_relation, sql) %}
+  {% if new_config.get('on_configuration_change', 'apply') == 'apply' and postgres_query_has_changed(existing_relation, sql) %}
     {{ return({'requires_full_refresh': true}) }}
   {% endif %}
   {% set missing, stale = {}, [] %}
   {% for setting in new_config.get('indexes') or [] %}
     {% set index = adapter.parse_index(setting) %}
-    {% do missing.update({drip_index_signature(index.columns | join(','), index.unique, index.type): index}) %}
+    {% do missing.update({postgres_index_signature(index.columns | join(','), index.unique, index.type): index}) %}
   {% endfor %}
   {% for name, method, unique, columns in run_query(get_show_indexes_sql(existing_relation))
-       if not missing.pop(drip_index_signature(columns, unique, method), none) %}
+       if not missing.pop(postgres_index_signature(columns, unique, method), none) %}
     {% do stale.append(name) %}
   {% endfor %}
   {{ return({'missing': missing.values() | list, 'stale': stale} if missing or stale else none) }}

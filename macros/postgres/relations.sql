@@ -1,5 +1,8 @@
 {% macro postgres__create_table_as(temporary, relation, sql) -%}
-{%- set kind = 'unlogged table' if config.get('unlogged') else 'table' -%}
+{{ postgres_create_table_sql(temporary, relation, sql, kind='unlogged table' if config.get('unlogged') else 'table') }}
+{%- endmacro %}
+
+{% macro postgres_create_table_sql(temporary, relation, sql, kind='table', layout='') -%}
 {{ drip_sql_header() }}
 {%- if temporary -%}
 create temporary table {{ relation.include(database=false, schema=false).render() }} as (
@@ -7,46 +10,25 @@ create temporary table {{ relation.include(database=false, schema=false).render(
 )
 {%- elif drip_has_contract() -%}
 {%- do get_assert_columns_equivalent(sql) -%}
-create {{ kind }} {{ relation.render() }} {{ get_table_columns_and_constraints() }};
+create {{ kind }} {{ relation.render() }} {{ get_table_columns_and_constraints() }}{{ layout }};
 
-insert into {{ relation.render() }}
+insert into {{ relation.render() }} (
 {{ get_select_subquery(sql) }}
+)
 {%- else -%}
-create {{ kind }} {{ relation.render() }} as (
+create {{ kind }} {{ relation.render() }}{{ layout }} as (
 {{ sql }}
 )
 {%- endif %};
 {%- endmacro %}
 
-{# Held until the transaction ends, so it works through a connection pooler too. #}
-{% macro postgres__drip_advisory_lock(name) -%}
-select pg_advisory_xact_lock(hashtextextended({{ adapter.literal('drip ' ~ name) }}, 0));
-{%- endmacro %}
-
-{% macro postgres__drip_lock_relation(relation) -%}
-{{ postgres__drip_advisory_lock(relation.schema | lower ~ '.' ~ relation.identifier | lower) }}
-{%- endmacro %}
-
-{# Another run may have made the relation while this one waited for it. #}
-{% macro postgres__drip_claim_relation(relation) %}
-  {% call statement('claim', fetch_result=true) -%}
-    {{ postgres__drip_lock_relation(relation) }}
-    select case relkind when 'v' then 'view' when 'm' then 'materialized_view' else 'table' end
-    from pg_class where oid = {{ drip_regclass(relation) }}
-  {%- endcall %}
-  {% for row in load_result('claim').table %}
-    {% do adapter.cache_added(relation.incorporate(type=row[0])) %}
-  {% else %}
-    {% do adapter.cache_dropped(relation) %}
-  {% endfor %}
-{% endmacro %}
-
+{% macro postgres_escape_comment(comment) %}{{ adapter.literal(comment) }}{% endmacro %}
 {% macro postgres__copy_grants() %}{{ return(false) }}{% endmacro %}
 
 {% macro postgres__get_show_grant_sql(relation) -%}
 select case grantee when 0 then 'public' else pg_get_userbyid(grantee) end as grantee, privilege_type
 from pg_class, aclexplode(relacl)
-where pg_class.oid = {{ drip_regclass(relation) }} and grantee <> relowner
+where pg_class.oid = {{ postgres_regclass(relation) }} and grantee <> relowner
 {%- endmacro %}
 
 {% macro postgres__adapter_parse_index(raw_index) %}
@@ -72,26 +54,26 @@ select relname as name, amname as method, indisunique as "unique",
 from pg_index
 join pg_class on pg_class.oid = indexrelid
 join pg_am on pg_am.oid = relam
-where indrelid = {{ drip_regclass(relation) }}
+where indrelid = {{ postgres_regclass(relation) }}
 order by relname
 {%- endmacro %}
 
 {# A name too long to take the suffix ends in a hash of itself instead, so two that start alike stay apart. #}
-{% macro drip_suffixed_relation(relation, suffix) %}
-  {% set name, room = relation.identifier, relation.relation_max_name_length() - suffix | length %}
+{% macro postgres__make_relation_with_suffix(base_relation, suffix, dstring=false) %}
+  {% set suffix = suffix ~ (modules.datetime.datetime.now().strftime('%H%M%S%f') if dstring else '') %}
+  {% set name, room = base_relation.identifier, base_relation.relation_max_name_length() - suffix | length %}
   {% set stem = name if name | length <= room else name[:room - 8] ~ local_md5(name)[:8] %}
-  {{ return(relation.replace_path(identifier=stem ~ suffix)) }}
+  {{ return(base_relation.replace_path(identifier=stem ~ suffix)) }}
 {% endmacro %}
 
 {% macro postgres__make_temp_relation(base_relation, suffix) %}
-  {% set named = drip_suffixed_relation(base_relation, suffix ~ modules.datetime.datetime.now().strftime('%H%M%S%f')) %}
-  {{ return(named.replace_path(database=none, schema=none)) }}
+  {{ return(postgres__make_relation_with_suffix(base_relation, suffix, true).replace_path(database=none, schema=none)) }}
 {% endmacro %}
 
 {% macro postgres__make_intermediate_relation(base_relation, suffix) %}
-  {{ return(drip_suffixed_relation(base_relation, suffix)) }}
+  {{ return(postgres__make_relation_with_suffix(base_relation, suffix)) }}
 {% endmacro %}
 
 {% macro postgres__make_backup_relation(base_relation, backup_relation_type, suffix) %}
-  {{ return(drip_suffixed_relation(base_relation, suffix).incorporate(type=backup_relation_type)) }}
+  {{ return(postgres__make_relation_with_suffix(base_relation, suffix).incorporate(type=backup_relation_type)) }}
 {% endmacro %}

@@ -31,10 +31,6 @@
   case when {{ field }} then 'true' when not ({{ field }}) then 'false' end
 {%- endmacro %}
 
-{% macro redshift__equals(expr1, expr2) -%}
-  {{ drip_same('(%s)' % expr1, '(%s)' % expr2) }}
-{%- endmacro %}
-
 {% macro redshift__listagg(measure, delimiter_text, order_by_clause, limit_num) -%}
   {%- set whole -%}
     listagg({{ measure }}, {{ delimiter_text }}){{ ' within group (%s)' % order_by_clause if order_by_clause }}

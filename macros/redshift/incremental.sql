@@ -27,22 +27,22 @@
 {% macro redshift__drip_one_snapshot_sql() %}{% endmacro %}
 
 {# DELETE and MERGE cannot give their target an alias. #}
-{% macro drip_unaliased(text, relation) %}
+{% macro redshift_unaliased(text, relation) %}
   {% set name = relation.include(database=false, schema=false).render() %}
   {% set bare = modules.re.sub('(?i) as DBT_(INTERNAL_DEST|INCREMENTAL_TARGET)\\b', '', text) %}
   {{ return(modules.re.split('(?i)\\bDBT_(?:INTERNAL_DEST|INCREMENTAL_TARGET)(?=\\.)', bare) | join(name)) }}
 {% endmacro %}
 
 {% macro redshift__drip_replace_rows_sql(target, doomed, source, wanted, columns) %}
-  {{ return(drip_unaliased(default__drip_replace_rows_sql(target, doomed, source, wanted, columns), target)) }}
+  {{ return(redshift_unaliased(default__drip_replace_rows_sql(target, doomed, source, wanted, columns), target)) }}
 {% endmacro %}
 
 {% macro redshift__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) %}
-  {{ return(drip_unaliased(default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates), target)) }}
+  {{ return(redshift_unaliased(default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates), target)) }}
 {% endmacro %}
 
 {# ALTER COLUMN can only lengthen a varchar, and not inside a transaction, so the values move to a new column. #}
-{% macro drip_move_column(relation, column_name, new_column_type, value) %}
+{% macro redshift_move_column(relation, column_name, new_column_type, value) %}
   {% set table, name = relation.render(), adapter.quote(column_name) %}
   {% call statement('alter_column_type') -%}
     alter table {{ table }} add column drip_retyped {{ new_column_type }};
@@ -53,11 +53,11 @@
 {% endmacro %}
 
 {% macro redshift__alter_column_type(relation, column_name, new_column_type) %}
-  {% do drip_move_column(relation, column_name, new_column_type, adapter.quote(column_name)) %}
+  {% do redshift_move_column(relation, column_name, new_column_type, adapter.quote(column_name)) %}
 {% endmacro %}
 
 {% macro redshift__drip_retype_empty_column(relation, column_name, new_column_type) %}
-  {% do drip_move_column(relation, column_name, new_column_type, 'null') %}
+  {% do redshift_move_column(relation, column_name, new_column_type, 'null') %}
 {% endmacro %}
 
 {% macro redshift__alter_relation_add_remove_columns(relation, add_columns, remove_columns) %}

@@ -1,47 +1,6 @@
-{# Redshift inherits Postgres's macros. Its catalog is that of Postgres 8.0, and it has no DO blocks, arrays of its own,
-   advisory locks or indexes. #}
+{# Redshift inherits Postgres's macros, but has no DO blocks, arrays of its own, advisory locks or indexes. #}
 
-{% macro redshift__adapter_verify_database(database) %}
-  {{ return('' if target.ra3_node else postgres__adapter_verify_database(database)) }}
-{% endmacro %}
-
-{% macro redshift__list_relations_without_caching(schema_relation) %}
-  {% call statement('list_relations_without_caching', fetch_result=true, auto_begin=false) -%}
-    select cast({{ adapter.literal(schema_relation.database) }} as text) as database, relname as name, nspname as schema,
-        case when relkind <> 'v' then 'table'
-             when pg_get_viewdef(pg_class.oid) ilike '%create materialized view%' then 'materialized_view'
-             else 'view' end as type
-    from pg_class join pg_namespace on pg_namespace.oid = relnamespace
-    where lower(nspname) = {{ adapter.literal(schema_relation.schema | lower) }} and relkind in ('r', 'v')
-  {%- endcall %}
-  {{ return(load_result('list_relations_without_caching').table) }}
-{% endmacro %}
-
-{# pg_attribute knows nothing of late-binding views, external tables and other databases. #}
-{% macro redshift__get_columns_in_relation(relation) %}
-  {% set name, schema = adapter.literal(relation.identifier | lower), adapter.literal(relation.schema | lower) %}
-  {% set is_local = not relation.database or relation.database | lower == target.database | lower %}
-  {% set own_sql -%}
-    select attname, format_type(atttypid, atttypmod)
-    from pg_attribute
-    join pg_class on pg_class.oid = attrelid
-    join pg_namespace on pg_namespace.oid = relnamespace
-    where lower(relname) = {{ name }} and attnum > 0 and not attisdropped
-      and {{ 'lower(nspname) = ' ~ schema if relation.schema else 'pg_table_is_visible(pg_class.oid)' }}
-    order by attnum
-  {%- endset %}
-  {% set any_sql -%}
-    select column_name, data_type, character_maximum_length, numeric_precision, numeric_scale
-    from svv_all_columns
-    where database_name = {{ adapter.literal((relation.database or target.database) | lower) }}
-      and schema_name = {{ schema }} and table_name = {{ name }}
-    order by ordinal_position
-  {%- endset %}
-  {% set own = sql_convert_columns_in_relation(run_query(own_sql)) if is_local else [] %}
-  {{ return(own or sql_convert_columns_in_relation(run_query(any_sql))) }}
-{% endmacro %}
-
-{% macro drip_redshift_layout() -%}
+{% macro redshift_layout() -%}
   {%- set dist, sort = config.get('dist'), drip_as_list(config.get('sort')) -%}
   {%- if config.get('backup') == false %} backup no{% endif -%}
   {%- if dist and dist | trim | lower in ['all', 'even', 'auto'] %} diststyle {{ dist }}
@@ -51,22 +10,7 @@
 {%- endmacro %}
 
 {% macro redshift__create_table_as(temporary, relation, sql) -%}
-{%- if temporary -%}
-{{ postgres__create_table_as(temporary, relation, sql) }}
-{%- elif drip_has_contract() -%}
-{%- do get_assert_columns_equivalent(sql) -%}
-{{ drip_sql_header() -}}
-create table {{ relation.render() }} {{ get_table_columns_and_constraints() }}{{ drip_redshift_layout() }};
-
-insert into {{ relation.render() }} (
-{{ get_select_subquery(sql) }}
-);
-{%- else -%}
-{{ drip_sql_header() -}}
-create table {{ relation.render() }}{{ drip_redshift_layout() }} as (
-{{ sql }}
-);
-{%- endif -%}
+{{ postgres_create_table_sql(temporary, relation, sql, layout=redshift_layout()) }}
 {%- endmacro %}
 
 {% macro redshift__create_view_as(relation, sql) -%}
@@ -74,7 +18,7 @@ create table {{ relation.render() }}{{ drip_redshift_layout() }} as (
 {%- endmacro %}
 
 {% macro redshift__get_create_materialized_view_as_sql(relation, sql) -%}
-create materialized view {{ relation.render() }}{{ drip_redshift_layout() }} auto refresh {{ 'yes' if config.get('auto_refresh') else 'no' }} as (
+create materialized view {{ relation.render() }}{{ redshift_layout() }} auto refresh {{ 'yes' if config.get('auto_refresh') else 'no' }} as (
 {{ sql }}
 );
 {%- endmacro %}
@@ -85,6 +29,10 @@ create materialized view {{ relation.render() }}{{ drip_redshift_layout() }} aut
 
 {% macro redshift__get_rename_view_sql(relation, new_name) -%}
 {{ default__get_rename_table_sql(relation, new_name) }}
+{%- endmacro %}
+
+{% macro redshift__get_drop_sql(relation) -%}
+{{ (drip_plain_drop_sql if target.drop_without_cascade else default__get_drop_sql)(relation) }}
 {%- endmacro %}
 
 {# TRUNCATE would commit the open transaction. #}
@@ -114,12 +62,21 @@ where usename <> current_user and not usesuper
 
 {% macro redshift__get_create_index_sql(relation, index_dict) %}{{ return(none) }}{% endmacro %}
 {% macro redshift__drip_advisory_lock(name) %}{% endmacro %}
-{% macro redshift__drip_claim_relation(relation) %}{% endmacro %}
 {% macro redshift__drip_before_replace(existing) %}{% endmacro %}
 {% macro redshift__drip_after_replace(target, kept) %}{% endmacro %}
 
 {# LOCK keeps readers out too, so only the models that add to their own rows take it. #}
 {% macro redshift__drip_lock_relation(relation) -%}
   {%- set stored = load_relation(relation) if config.get('materialized') in ['incremental', 'snapshot'] -%}
-  {{ 'lock ' ~ stored.include(database=false).render() if stored and stored.is_table }}
+  {{ 'lock ' ~ stored.include(database=false).render() if stored and stored.is_table and redshift_is_local(stored.database) }}
 {%- endmacro %}
+
+{% macro redshift__drip_claim_relation(relation) %}
+  {% set lock = redshift__drip_lock_relation(relation) %}
+  {% do adapter.execute(lock, auto_begin=true) if lock %}
+{% endmacro %}
+
+{# No connection serves a second node, so the group needs no undoing. #}
+{% macro redshift__drip_start_node() %}
+  {% do run_query('set query_group to ' ~ adapter.literal(config.get('query_group'))) if config.get('query_group') %}
+{% endmacro %}

@@ -19,7 +19,7 @@
 {% macro snowflake__list_relations_without_caching(schema_relation) %}
   {% set rows = [] %}
   {% for object in snowflake_objects(schema_relation.without_identifier()) %}
-    {% set type = 'materialized_view' if object.get('is_dynamic') == 'Y' else object['kind'] | lower %}
+    {% set type = 'dynamic_table' if object.get('is_dynamic') == 'Y' else object['kind'] | lower %}
     {% do rows.append([object['database_name'], object['name'], object['schema_name'], type]) %}
   {% endfor %}
   {{ return(adapter.make_table(['database', 'name', 'schema', 'type'], rows)) }}
@@ -44,7 +44,7 @@
     from {{ information_schema.information_schema('columns') }} as columns
     join {{ information_schema.information_schema('tables') }} as tables
         on tables.table_schema = columns.table_schema and tables.table_name = columns.table_name
-    where upper(columns.table_schema) in ({% for schema in schemas %}{{ adapter.literal(schema | upper) }}{{ ', ' if not loop.last }}{% endfor %})
+    where upper(columns.table_schema) in ({{ drip_literals(schemas | map('upper')) }})
     order by columns.table_schema, columns.table_name, columns.ordinal_position
   {%- endset %}
   {{ return(run_query(query)) }}
@@ -72,32 +72,4 @@
     {% do held.setdefault(grant['privilege'], []).append(grant['grantee_name']) %}
   {% endfor %}
   {{ return(held) }}
-{% endmacro %}
-
-{# A connection whose session has been altered serves no other node, so the tag needs no undoing. #}
-{% macro set_query_tag() %}
-  {{ return(adapter.dispatch('set_query_tag', 'dbt')()) }}
-{% endmacro %}
-
-{% macro snowflake__set_query_tag() %}
-  {% do snowflake_tag_session(config.get('query_tag')) if config.get('query_tag') %}
-  {{ return(target.query_tag) }}
-{% endmacro %}
-
-{% macro unset_query_tag(original_query_tag) %}
-  {% do snowflake_tag_session(original_query_tag or '') if config.get('query_tag') %}
-{% endmacro %}
-
-{# A tag is only a label, so a build goes on without it. #}
-{% macro snowflake_tag_session(tag) %}
-  {% if adapter.attempt('alter session set query_tag = ' ~ adapter.literal(tag)) is none %}
-    {% do exceptions.warn('Snowflake refused the query_tag of ' ~ model.name) %}
-  {% endif %}
-{% endmacro %}
-
-{% macro snowflake__drip_claim_relation(relation) %}
-  {% do set_query_tag() %}
-  {% if config.get('snowflake_warehouse') %}
-    {% do run_query('use warehouse ' ~ config.get('snowflake_warehouse')) %}
-  {% endif %}
 {% endmacro %}

@@ -6,7 +6,7 @@ cast({{ dbt.current_timestamp() }} as {{ dbt.type_timestamp() }})
 
 {% macro snowflake__bool_or(expression) %}boolor_agg({{ expression }}){% endmacro %}
 {% macro snowflake__array_construct(inputs, data_type) %}array_construct({{ inputs | join(', ') }}){% endmacro %}
-{% macro snowflake__escape_single_quotes(expression) %}{{ (expression | string).replace("'", "\\'") }}{% endmacro %}
+{% macro snowflake__escape_single_quotes(expression) %}{{ drip_backslashed_quotes(expression) }}{% endmacro %}
 
 {% macro snowflake__cast(field, type) -%}
   {{ 'to_%s(%s)' % (type | lower, field) if type | upper in ['GEOGRAPHY', 'GEOMETRY'] else default__cast(field, type) }}

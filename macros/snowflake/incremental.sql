@@ -1,10 +1,14 @@
-{# The schema has been changed by now, so no DDL can commit half of this. #}
-{% macro snowflake__drip_replace_rows_sql(target, doomed, source, wanted, columns) -%}
+{% macro snowflake_dml_explicit_transaction(dml) -%}
 begin;
 
-{{ default__drip_replace_rows_sql(target, doomed, source, wanted, columns) }};
+{{ dml }};
 
 commit
+{%- endmacro %}
+
+{# The schema has been changed by now, so no DDL can commit half of this. #}
+{% macro snowflake__drip_replace_rows_sql(target, doomed, source, wanted, columns) -%}
+{{ snowflake_dml_explicit_transaction(default__drip_replace_rows_sql(target, doomed, source, wanted, columns)) }}
 {%- endmacro %}
 
 {# As in dbt, insert_overwrite replaces the whole table: Snowflake has no partitions to name. #}
@@ -33,7 +37,7 @@ commit
 {% macro snowflake_rewrite_column(relation, name, value) %}
   {% set keys = drip_as_list(config.get('cluster_by')) | join(', ') %}
   {% call statement('rewrite_column') -%}
-{{ snowflake_create_table(relation) }}{{ ' cluster by (%s)' % keys if keys }} copy grants{{ snowflake_governance() }} as
+{{ snowflake_create_table(relation) }}{{ ' cluster by (%s)' % keys if keys }} copy grants{{ snowflake_copy_tags() }}{{ snowflake_governance() }} as
 select * replace ({{ value }} as {{ name }}) from {{ relation.render() }}
   {%- endcall %}
 {% endmacro %}

@@ -1,8 +1,5 @@
 {# Models are transient unless told otherwise, as in dbt; seeds are not. #}
 {% macro snowflake_create_table(relation) -%}
-  {%- if config.get('table_format', 'default') | lower != 'default' or config.get('catalog_name') -%}
-    {%- do exceptions.raise_compiler_error('drip cannot build Iceberg tables on Snowflake; remove table_format and catalog_name') -%}
-  {%- endif -%}
 create or replace {{ 'transient ' if config.get('transient', true) }}table {{ relation.render() }}
 {%- endmacro %}
 
@@ -12,6 +9,7 @@ create or replace {{ 'transient ' if config.get('transient', true) }}table {{ re
 {%- endmacro %}
 
 {% macro snowflake_copy_grants() %}{{ ' copy grants' if config.get('copy_grants') }}{% endmacro %}
+{% macro snowflake_copy_tags() %}{{ ' copy tags' if config.get('copy_tags') }}{% endmacro %}
 
 {# Rows are written in the order of the clustering key, which spares Snowflake from sorting them later. #}
 {% macro snowflake__create_table_as(temporary, relation, sql) -%}
@@ -25,7 +23,7 @@ create or replace temporary table {{ relation.render() }} as (
   {%- do get_assert_columns_equivalent(sql) if drip_has_contract() -%}
   {%- set query = get_select_subquery(sql) if drip_has_contract() else sql -%}
 {{ snowflake_create_table(relation) }}{{ ' ' ~ get_table_columns_and_constraints() if drip_has_contract() }}
-  {{- snowflake_copy_grants() if not drip_is_scratch(relation) }}{{ snowflake_governance() }} as (
+  {{- snowflake_copy_grants() ~ snowflake_copy_tags() if not drip_is_scratch(relation) }}{{ snowflake_governance() }} as (
 {{ 'select * from (\n%s\n) order by %s' % (query, keys) if keys else query }}
 )
   {%- if keys %};
@@ -54,8 +52,9 @@ create or replace {{ 'secure ' if config.get('secure') }}view {{ relation.render
 {%- endmacro %}
 
 {# SWAP is one step, and grants go with the rows, so the old table's are given to the new one first. Tables that cannot be
-   swapped are renamed. #}
+   swapped are renamed. Tags can be kept only by a statement that replaces the table. #}
 {% macro snowflake__drip_swap_tables(target, aside, backup) %}
+  {% if config.get('copy_tags') %}{{ return(create_table_as(false, target, 'select * from ' ~ aside)) }}{% endif %}
   {% set held = adapter.standardize_grants_dict(run_query(get_show_grant_sql(target))) if config.get('copy_grants') else {} %}
   {% for privilege, roles in held.items() %}
     {% for role in roles %}{% do run_query(get_grant_sql(aside, privilege, [adapter.quote(role)])) %}{% endfor %}
@@ -70,17 +69,19 @@ alter {{ 'view' if relation.is_view else 'table' }} {{ relation.render() }} rena
 {{- adapter.quote_as_configured(new_name, 'identifier') }}
 {%- endmacro %}
 
-{% macro snowflake__drop_materialized_view(relation) %}drop dynamic table if exists {{ relation.render() }}{% endmacro %}
+{% macro snowflake__get_drop_sql(relation) -%}
+{{ (drip_plain_drop_sql if relation.is_dynamic_table else default__get_drop_sql)(relation) }}
+{%- endmacro %}
 
 {% macro snowflake__can_clone_table() %}{{ return(true) }}{% endmacro %}
 
 {% macro snowflake__create_or_replace_clone(this_relation, defer_relation) -%}
-{{ snowflake_create_table(this_relation) }} clone {{ defer_relation.render() }}{{ snowflake_copy_grants() }}
+{{ snowflake_create_table(this_relation) }} clone {{ defer_relation.render() }}{{ snowflake_copy_grants() }}{{ snowflake_copy_tags() }}
 {%- endmacro %}
 
 {% macro snowflake__alter_column_comment(relation, column_dict) -%}
   {%- for name, column in column_dict.items() -%}
-    {{ 'alter %s %s alter' % (relation.type, relation.render()) if loop.first else ',' }}
+    {{ 'alter %s %s alter' % ('view' if relation.is_view else 'table', relation.render()) if loop.first else ',' }}
     column {{ adapter.quote(name) }} comment {{ adapter.literal(column.description or '') }}
   {%- endfor -%}
 {%- endmacro %}

@@ -3,15 +3,25 @@
 {% macro spark__safe_cast(field, type) %}try_cast({{ field }} as {{ type }}){% endmacro %}
 {% macro spark__any_value(expression) %}first({{ expression }}){% endmacro %}
 {% macro spark__concat(fields) %}concat({{ fields | join(', ') }}){% endmacro %}
-{% macro spark__escape_single_quotes(expression) %}{{ expression | replace("'", "\\'") }}{% endmacro %}
+{% macro spark__escape_single_quotes(expression) %}{{ drip_backslashed_quotes(expression) }}{% endmacro %}
 
 {% macro spark__dateadd(datepart, interval, from_date_or_timestamp) -%}
 timestampadd({{ datepart }}, {{ interval }}, cast({{ from_date_or_timestamp }} as timestamp))
 {%- endmacro %}
 
-{# dbt counts the boundaries crossed, and Spark whole periods, so both ends are first cut to their period's start. #}
+{# Weeks start on Sunday for dbt-spark, and on Monday for dbt-databricks and date_trunc. #}
 {% macro spark__datediff(first_date, second_date, datepart) -%}
-timestampdiff({{ datepart }}, date_trunc('{{ datepart }}', {{ first_date }}), date_trunc('{{ datepart }}', {{ second_date }}))
+  {%- set moved = 'date_add(cast(%s as date), 1)' if datepart | lower == 'week' else '%s' -%}
+{{ spark_periods_between(moved % first_date, moved % second_date, datepart) }}
+{%- endmacro %}
+
+{% macro spark_periods_between(first, second, datepart) -%}
+timestampdiff({{ datepart }}, {{ drip_period_starts(datepart, first, second) }})
+{%- endmacro %}
+
+{# A part that is not there is NULL, where Spark's own split_part gives ''. #}
+{% macro spark__split_part(string_text, delimiter_text, part_number) -%}
+try_element_at(split({{ string_text }}, concat('\\Q', {{ delimiter_text }}, '\\E')), {{ part_number }})
 {%- endmacro %}
 
 {% macro spark__listagg(measure, delimiter_text, order_by_clause, limit_num) -%}

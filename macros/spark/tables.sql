@@ -128,13 +128,11 @@ create table {{ relation.render() }} using {{ spark_file_format() if spark_can_r
 {{ spark_copy_table(relation, renamed) }};
 {{ get_drop_sql(relation) }}
   {%- else -%}
-alter {{ 'view' if relation.is_view else 'table' }} {{ relation.render() }} rename to {{ renamed.render() }}
+{{ drip_qualified_rename_sql(relation, new_name, 'view' if relation.is_view else 'table') }}
   {%- endif -%}
 {%- endmacro %}
 
-{% macro spark__get_drop_sql(relation) -%}
-drop {{ (relation.type or 'table') | replace('_', ' ') }} if exists {{ relation.render() }}
-{%- endmacro %}
+{% macro spark__get_drop_sql(relation) %}{{ drip_plain_drop_sql(relation) }}{% endmacro %}
 
 {% macro spark__create_view_as(relation, sql) -%}
 {{ drip_sql_header() }}

@@ -32,9 +32,7 @@
 {% endmacro %}
 
 {% macro trino__get_catalog(information_schema, schemas) %}
-  {% set names -%}
-    {% for schema in schemas %}{{ adapter.literal(schema | lower) }}{{ ', ' if not loop.last }}{% endfor %}
-  {%- endset %}
+  {% set names = drip_literals(schemas | map('lower')) %}
   {% set query -%}
     select columns.table_catalog as table_database, table_schema, table_name, table_type, comments.comment as table_comment,
         column_name, ordinal_position as column_index, data_type as column_type, drip_comment as column_comment,

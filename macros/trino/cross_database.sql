@@ -11,11 +11,9 @@
 date_add('{{ datepart }}', {{ interval }}, {{ from_date_or_timestamp }})
 {%- endmacro %}
 
-{# dbt counts the boundaries crossed, and Trino whole periods, so both ends are first cut to their period's start. #}
 {% macro trino__datediff(first_date, second_date, datepart) -%}
-date_diff('{{ datepart }}',
-          date_trunc('{{ datepart }}', cast({{ first_date }} as timestamp(6))),
-          date_trunc('{{ datepart }}', cast({{ second_date }} as timestamp(6))))
+  {%- set time = 'cast(%s as timestamp(6))' -%}
+date_diff('{{ datepart }}', {{ drip_period_starts(datepart, time % first_date, time % second_date) }})
 {%- endmacro %}
 
 {% macro trino__right(string_text, length_expression) -%}

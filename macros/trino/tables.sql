@@ -1,3 +1,5 @@
+{% macro trino__drip_start_node() %}{% do drip_warn_of_configs(['client_tags', 'http_headers']) %}{% endmacro %}
+
 {# Only the model's own table may sit at its `location`. #}
 {% macro trino_properties(relation) -%}
   {%- set properties = dict(config.get('properties') or {}) -%}
@@ -76,17 +78,14 @@ insert into {{ relation.render() }}
 {%- endmacro %}
 
 {% macro trino__get_rename_sql(relation, new_name) -%}
-  {%- set renamed = relation.replace_path(identifier=new_name) -%}
   {%- if trino_is_copied(relation) -%}
-{{ trino__create_table_as(false, renamed, 'select * from ' ~ relation.render()) }}
+{{ trino__create_table_as(false, relation.replace_path(identifier=new_name), 'select * from ' ~ relation.render()) }}
   {%- else -%}
-alter {{ (relation.type or 'table') | replace('_', ' ') }} {{ relation.render() }} rename to {{ renamed.render() }}
+{{ drip_qualified_rename_sql(relation, new_name, drip_kind(relation)) }}
   {%- endif -%}
 {%- endmacro %}
 
-{% macro trino__get_drop_sql(relation) -%}
-drop {{ (relation.type or 'table') | replace('_', ' ') }} if exists {{ relation.render() }}
-{%- endmacro %}
+{% macro trino__get_drop_sql(relation) %}{{ drip_plain_drop_sql(relation) }}{% endmacro %}
 
 {% macro trino__create_view_as(relation, sql) -%}
 {%- set security = config.get('view_security') or 'definer' -%}

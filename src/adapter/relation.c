@@ -9,6 +9,8 @@ static const char *const type_names[] = {
     [RELATION_EPHEMERAL] = "ephemeral",
     [RELATION_EXTERNAL] = "external",
     [RELATION_FUNCTION] = "function",
+    [RELATION_DYNAMIC_TABLE] = "dynamic_table",
+    [RELATION_DICTIONARY] = "dictionary",
 };
 
 const char *relation_type_name(RelationType type) { return type_names[type]; }

@@ -13,6 +13,8 @@ typedef enum RelationType {
     RELATION_EPHEMERAL,
     RELATION_EXTERNAL,
     RELATION_FUNCTION,
+    RELATION_DYNAMIC_TABLE, /* Snowflake's */
+    RELATION_DICTIONARY,    /* ClickHouse's */
 } RelationType;
 
 typedef struct Relation {

@@ -195,6 +195,7 @@ static Value type_constant(Str name) {
         [RELATION_EPHEMERAL] = "Ephemeral",
         [RELATION_EXTERNAL] = "External",
         [RELATION_FUNCTION] = "Function",
+        [RELATION_DYNAMIC_TABLE] = "DynamicTable",
     };
     for (RelationType type = RELATION_TABLE; type < COUNT_OF(constants); type++)
         if (str_is(name, constants[type]))

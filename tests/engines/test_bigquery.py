@@ -131,3 +131,13 @@ def test_a_seed_takes_dbts_names_for_types(site):
     site.write("seeds/prices.yml", "seeds: [{name: prices, config: {column_types: {id: text, price: float}}}]")
     site.run("seed")
     assert site.rows("describe {{ ref('prices') }}") == [("id", "STRING"), ("price", "FLOAT64")]
+
+
+def test_views_are_authorized_on_a_dataset(site):
+    for name in ("first", "second"):
+        model(site, name, f"grant_access_to=[{{'project': 'drip', 'dataset': '{site.schema}'}}]", "select 1 as n")
+    site.run("run")
+    site.run("run")
+    ((dataset,),) = site.rows(f"show dataset `drip`.`{site.schema}`")
+    views = [entry["view"]["tableId"] for entry in json.loads(dataset)["access"] if "view" in entry]
+    assert sorted(views) == ["first", "second"]

@@ -1,3 +1,5 @@
+import json
+import os
 import signal
 
 import pytest
@@ -79,6 +81,62 @@ def test_a_failed_insert_deletes_nothing(site):
     assert tables(site) == ["orders"]
 
 
+# Puts another writer's insert between the run's delete and its own insert.
+OTHER_WRITER = """
+    {% macro get_insert_into_sql(table, source, columns) %}
+      insert into {{ this }} values (9, 9);
+      {{ dbt.get_insert_into_sql(table, source, columns) }}
+    {% endmacro %}
+"""
+
+
+@pytest.mark.parametrize("config", ["", "engine='Memory'"])
+def test_another_writers_rows_stop_the_exchange(site, config):
+    site.write("models/orders.sql", UPSERT % config)
+    site.run("run")
+    site.write("macros/other.sql", OTHER_WRITER)
+    assert "Something else wrote to orders during this run" in site.run(*SECOND_RUN, exits=1)
+    assert orders(site) == [*FIRST_ROWS, ("9", "9")]
+    assert tables(site) == ["orders"]
+
+
+def test_a_merge_of_parts_is_no_write(site):
+    site.write("models/orders.sql", UPSERT % "engine='ReplacingMergeTree'")
+    site.run("run")
+    site.execute("insert into {{ stored('orders') }} values (0, 1)")
+    merging = OTHER_WRITER.replace("insert into {{ this }} values (9, 9)", "optimize table {{ this }} final")
+    site.write("macros/other.sql", merging)
+    site.run(*SECOND_RUN)
+    assert site.rows("select * from {{ stored('orders') }} final order by id") == UPSERTED
+
+
+def test_in_place_shares_the_table_with_another_writer(site):
+    site.write("models/orders.sql", UPSERT % "in_place=true")
+    site.run("run")
+    site.write("macros/other.sql", OTHER_WRITER)
+    site.run(*SECOND_RUN)
+    assert orders(site) == [*UPSERTED, ("9", "9")]
+
+
+def test_an_insert_that_is_under_way_at_the_exchange_is_kept(site):
+    """The insert reads its row from a pipe, which is fed only once the tables have been exchanged."""
+    site.write("models/orders.sql", UPSERT % "")
+    site.run("run")
+    os.mkfifo(pipe := site.root / "row")
+    insert = f"insert into {site.schema}.orders select * from file('{pipe}', CSV, 'a UInt64, b UInt8')"
+    with site.start("run-operation", "run_statements", "--args", json.dumps({"statements": [insert]})) as writer:
+        with pipe.open("w") as row:
+            run = site.start(*SECOND_RUN)
+            wait_until(lambda: site.rows("select 1 from system.processes where query like '%detach' || ' table%'"))
+            row.write("9,9\n")
+        writer.communicate()
+    output, _ = run.communicate()
+    _, kept = tables(site)
+    assert run.returncode == 1 and f"kept as {kept}" in output
+    assert orders(site) == UPSERTED
+    assert site.rows(f"select amount from {site.schema}.{kept} where id = 9") == [("9",)]
+
+
 def test_a_materialized_view_still_sees_inserts(site):
     site.write("models/orders.sql", UPSERT % "incremental_strategy='delete+insert'")
     site.run("run")
@@ -94,6 +152,24 @@ def test_a_column_widens_to_hold_null_and_fractions(site):
     site.write("models/orders.sql", model % ("nullIf(1, 1)", "toDateTime64('2025-01-02 03:04:05.5', 3, 'UTC')"))
     site.run("run")
     assert orders(site) == [("1", "2025-01-02 03:04:05"), (None, "2025-01-02 03:04:05.500000")]
+
+
+def test_a_column_of_nulls_takes_a_new_type(site):
+    for value in ("cast(null as Nullable(Int32))", "'text'"):
+        site.write("models/orders.sql", f"{{{{ config(materialized='incremental') }}}} select {value} as id")
+        site.run("run")
+    assert orders(site) == [("text",), (None,)]
+
+
+def test_a_dictionary_takes_the_place_of_a_table_and_gives_it_back(site):
+    layout = "fields=[('id', 'UInt64'), ('name', 'String')], primary_key='id', layout='hashed()', lifetime=0"
+    for materialized, name in [("table", "a"), ("dictionary", "b"), ("dictionary", "c"), ("table", "d")]:
+        query = f"select toUInt64(1) as id, '{name}' as name"
+        site.write("models/orders.sql", f"{{{{ config(materialized='{materialized}', {layout}) }}}} {query}")
+        site.run("run")
+        if materialized == "dictionary":
+            assert site.rows(f"select dictGet('{site.schema}.orders', 'name', 1)") == [(name,)]
+    assert (orders(site), tables(site)) == ([("1", "d")], ["orders"])
 
 
 def test_a_seed_is_nullable_only_where_it_has_nulls(site):

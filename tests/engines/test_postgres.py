@@ -166,10 +166,19 @@ def test_an_idle_connection_that_was_dropped_is_replaced(site):
     assert psql(site, "select count > 0 from fourth") == ["t"]
 
 
-def test_two_runs_at_once_add_each_row_once(site):
+@pytest.mark.parametrize(
+    "hook",
+    [
+        {"post_hook": "select pg_advisory_xact_lock(7)"},
+        {"pre_hook": {"sql": "select pg_advisory_xact_lock(7)", "transaction": False}},
+        {"pre_hook": "commit; select pg_advisory_xact_lock(7)"},
+    ],
+)
+def test_two_runs_at_once_add_each_row_once(site, hook):
     site.write(
         "models/ledger.sql",
-        """{{ config(materialized='incremental', post_hook='select pg_advisory_xact_lock(7)') }}
+        f"{{{{ config({hook | {'materialized': 'incremental'}}) }}}}"
+        """
         {% set latest = run_query('select max(n) from ' ~ this)[0][0] if is_incremental() else 0 %}
         select n from generate_series(1, {{ var('last') }}) as n where n > {{ latest }}""",
     )

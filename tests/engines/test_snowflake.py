@@ -187,6 +187,38 @@ def test_a_full_build_is_swapped_in_with_the_old_grants(site):
     assert not [sql for sql in server.statements if "rename" in sql]
 
 
+def test_a_test_runs_on_its_own_warehouse_and_its_comments_split_nothing(site):
+    site.write("tests/check.sql", "{{ config(snowflake_warehouse='big') }} select 1 // it's; fine\nwhere ';' = ''")
+    with Account(site, {"should_warn": result(failures="0", should_warn="", should_error="")}) as server:
+        site.attempt("test")
+    query = server.statements[server.statements.index("use warehouse big") + 1]
+    assert "select 1 // it's; fine\nwhere ';' = ''" in query
+
+
+@pytest.mark.parametrize(
+    ("lag", "options", "expected"),
+    [
+        ("60 minutes", [], []),
+        ("2 days", [], ["alter dynamic table {} set target_lag = '2 days' warehouse = small"]),
+        (
+            "1 hour",
+            ["-f"],
+            ["create or replace dynamic table {} target_lag = '1 hour' warehouse = small as ( select 1 )"],
+        ),
+    ],
+)
+def test_a_dynamic_table_changes_only_with_its_settings(site, lag, options, expected):
+    config = f"materialized='dynamic_table', target_lag='{lag}', snowflake_warehouse='small'"
+    site.write("models/fresh.sql", f"{{{{ config({config}) }}}} select 1")
+    stored = result(database_name="DRIP", name="FRESH", schema_name=site.schema.upper(), kind="TABLE", is_dynamic="Y")
+    known = {"show terse schemas": result(name=site.schema.upper()), "show objects": stored}
+    known["show dynamic"] = result(name="FRESH", target_lag="1 hour", warehouse="SMALL", refresh_mode="FULL")
+    with Account(site, known) as server:
+        site.run("run", *options)
+    sent = [" ".join(sql.lower().replace('"', "").split()) for sql in server.statements if "dynamic table " in sql]
+    assert sent == [sql.format(f"drip.{site.schema}.fresh") for sql in expected]
+
+
 def test_ctrl_c_aborts_the_query(site):
     site.write("models/endless.sql", "select 1 as endless")
     known = {"show terse schemas": result(name="S"), "create or replace view": STAY_SILENT}

@@ -93,3 +93,9 @@ def test_ctrl_c_stops_the_query_on_the_server(site, engine):
         process.communicate(timeout=60)
     wait_until(lambda: has_logged("Cancel query with"))
     assert process.returncode > 0
+
+
+def test_weeks_and_missing_parts_are_as_under_dbt_spark(site):
+    weeks = """{{ dbt.datediff("date '2025-01-04'", "date '2025-01-05'", 'week') }}"""
+    parts = ", ".join(f"""{{{{ dbt.split_part("'a.b'", "'.'", {place}) }}}}""" for place in (2, 3))
+    assert site.rows(f"select {weeks}, {parts}") == [("1", "b", None)]

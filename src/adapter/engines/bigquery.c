@@ -1,15 +1,13 @@
 #include "engine/bigquery/bigquery.h"
-#include "adapter/output.h"
+#include "adapter/engines/server_settings.h"
 #include "value/json.h"
 
-static const struct {
-    const char *name;
-    const char *required[2];
-} methods[] = {
+static const SignInMethod methods[] = {
     {"oauth", {NULL}},
     {"oauth-secrets", {"token"}},
     {"service-account", {"keyfile"}},
     {"service-account-json", {"keyfile_json"}},
+    {0},
 };
 
 /* An environment variable can give the key only as text. */
@@ -21,18 +19,12 @@ static bool check_inline_key(Arena *arena, Output *output, Error *err) {
            output_refuse(output, err, "'keyfile_json' must be the fields of a service account's key, or its JSON");
 }
 
-static bool check_method(Output *output, Error *err) {
+static bool check_method(Arena *arena, Output *output, Error *err) {
     static const char *const for_refreshing[] = {"client_id", "client_secret", NULL};
     Str method = dict_get_str(output->settings, "method");
     if (str_is(method, "oauth-secrets") && dict_get_str(output->settings, "refresh_token").len)
         return output_require(output, for_refreshing, err);
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (str_is(method, methods[i].name))
-            return output_require(output, methods[i].required, err);
-    return output_refuse(
-        output, err,
-        "drip cannot sign in by method '%.*s'; use oauth, oauth-secrets, service-account or service-account-json",
-        STR_ARG(method));
+    return output_check_method(arena, output, methods, err);
 }
 
 /* A limit that could not be read must not pass for no limit. */
@@ -67,8 +59,8 @@ static bool configure(Arena *arena, Output *output, Error *err) {
     output_alias(output, "timeout_seconds", "job_execution_timeout_seconds");
     output_default(output, "job_retries", value_int(3));
     output_default(output, "execution_project", dict_get(output->settings, "project"));
-    TRY(output_require(output, required, err) && check_method(output, err) && check_inline_key(arena, output, err) &&
-        check_limits(output, err));
+    TRY(output_require(output, required, err) && check_method(arena, output, err) &&
+        check_inline_key(arena, output, err) && check_limits(output, err));
     output_expose(output, exposed);
     return true;
 }

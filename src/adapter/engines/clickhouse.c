@@ -3,12 +3,11 @@
 
 enum { HTTP_PORT = 8123, HTTPS_PORT = 8443, NATIVE_PORT = 9000, SECURE_NATIVE_PORT = 9440 };
 
-/* Text from env_var becomes a real boolean, so that macros can test it. */
-static void settle_flag(Output *output, const char *name, bool fallback) {
-    Str text = dict_get_str(output->settings, name);
-    bool flag =
-        dict_get_bool(output->settings, name, fallback) && !str_eq_nocase(text, S("false")) && !str_is(text, "0");
-    dict_set(output->settings, name, value_bool(flag));
+static bool check_flags(Output *output, Error *err) {
+    static const char *const off[] = {"secure", "cluster_mode", "use_lw_deletes", "allow_automatic_deduplication"};
+    for (size_t i = 0; i < COUNT_OF(off); i++)
+        TRY(output_check_flag(output, off[i], false, err));
+    return output_check_flag(output, "verify", true, err) && output_check_flag(output, "check_exchange", true, err);
 }
 
 static bool configure(Arena *arena, Output *output, Error *err) {
@@ -30,12 +29,7 @@ static bool configure(Arena *arena, Output *output, Error *err) {
                                           "allow_automatic_deduplication",
                                           NULL};
     Dict *settings = output->settings;
-    settle_flag(output, "secure", false);
-    settle_flag(output, "verify", true);
-    settle_flag(output, "cluster_mode", false);
-    settle_flag(output, "check_exchange", true);
-    settle_flag(output, "use_lw_deletes", false);
-    settle_flag(output, "allow_automatic_deduplication", false);
+    TRY(check_flags(output, err));
     int64_t usual_port = dict_get_bool(settings, "secure", false) ? HTTPS_PORT : HTTP_PORT;
     output_default(output, "host", value_cstr("localhost"));
     output_default(output, "port", value_int(usual_port));

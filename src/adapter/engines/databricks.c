@@ -1,21 +1,38 @@
 #include "adapter/engines/server_settings.h"
 #include "engine/spark/spark.h"
 
+static bool check_sign_in(Output *output, Error *err) {
+    Dict *settings = output->settings;
+    if (dict_get_str(settings, "token").len) {
+        dict_remove(settings, value_cstr("client_secret"));
+        return true;
+    }
+    return (dict_get_str(settings, "client_id").len && dict_get_str(settings, "client_secret").len) ||
+           output_refuse(output, err,
+                         "'token' is missing; give one, or a service principal's client_id and client_secret");
+}
+
+static void settle_catalog(Output *output, Dict *parameters) {
+    output_alias(output, "catalog", "database");
+    output_default(output, "catalog", dict_get(parameters, "databricks.catalog"));
+    output_default(output, "catalog", value_cstr("hive_metastore"));
+    output_alias(output, "catalog", "database");
+    dict_remove(parameters, value_cstr("databricks.catalog"));
+}
+
 static bool configure(Arena *arena, Output *output, Error *err) {
     static const char *const required[] = {"host", "http_path", "schema", NULL};
     static const char *const exposed[] = {"host", "http_path", "catalog", "session_properties", NULL};
     Dict *settings = output->settings;
-    output_alias(output, "catalog", "database");
-    output_default(output, "catalog", value_cstr("hive_metastore"));
-    output_default(output, "database", value_cstr("hive_metastore"));
+    const Dict *properties = dict_get_dict(settings, "session_properties");
+    Dict *parameters = properties ? dict_copy(arena, properties) : dict_new(arena);
+    settle_catalog(output, parameters);
     output_default(output, "port", value_int(443));
     output_default(output, "connect_retries", value_int(1));
-    TRY(output_require(output, required, err) && output_check_endpoint(arena, output, err));
-    if (!dict_get_str(settings, "token").len)
-        return output_refuse(output, err, "'token' is missing; drip signs in to Databricks with an access token only");
+    TRY(output_require(output, required, err) && output_check_endpoint(arena, output, err) &&
+        check_sign_in(output, err));
     output_expose(output, exposed);
-    Dict *properties = dict_get_dict(settings, "session_properties");
-    dict_set(settings, "server_side_parameters", value_dict(properties ? properties : dict_new(arena)));
+    dict_set(settings, "server_side_parameters", value_dict(parameters));
     dict_set(settings, "use_ssl", value_bool(true));
     dict_remove(settings, value_cstr("connect_timeout"));
     return true;

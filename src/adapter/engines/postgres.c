@@ -1,6 +1,6 @@
 /* Postgres and Redshift, whose profiles are much alike. */
 #include "engine/postgres/postgres.h"
-#include "adapter/output.h"
+#include "adapter/engines/server_settings.h"
 
 static bool configure_server(Output *output, int port, Error *err) {
     static const char *const required[] = {"host", "user", "dbname", "schema", NULL};
@@ -41,9 +41,12 @@ static bool configure_postgres(Arena *arena, Output *output, Error *err) {
 }
 
 static bool configure_redshift(Arena *arena, Output *output, Error *err) {
-    static const char *const exposed[] = {"method", "cluster_id", "region", "ra3_node", "query_group", NULL};
+    static const char *const exposed[] = {"method",      "cluster_id",           "region", "ra3_node", "query_group",
+                                          "datasharing", "drop_without_cascade", NULL};
     output_default(output, "method", value_cstr("database"));
-    output_default(output, "ra3_node", value_bool(false));
+    output_alias(output, "tcp_keepalive_idle", "keepalives_idle");
+    TRY(output_check_flag(output, "ra3_node", false, err) && output_check_flag(output, "datasharing", false, err) &&
+        output_check_flag(output, "drop_without_cascade", false, err));
     output_default(output, "autocommit", value_bool(true));
     Str method = value_text(arena, dict_get(output->settings, "method"));
     if (!str_is(method, "database"))

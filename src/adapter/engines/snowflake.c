@@ -1,5 +1,5 @@
 #include "engine/snowflake/snowflake.h"
-#include "adapter/output.h"
+#include "adapter/engines/server_settings.h"
 
 static bool configure(Arena *arena, Output *output, Error *err) {
     static const char *const required[] = {"account", "database", "schema", NULL};
@@ -17,7 +17,9 @@ static bool configure(Arena *arena, Output *output, Error *err) {
                                           "connect_timeout",
                                           NULL};
     Dict *settings = output->settings;
-    TRY(output_require(output, required, err));
+    TRY(output_require(output, required, err) && output_check_flag(output, "client_session_keep_alive", false, err));
+    if (value_truthy(dict_get(settings, "proxy_host")))
+        return output_refuse(output, err, "'proxy_host' is not supported; remove it and set HTTPS_PROXY");
     if (dict_get_str(settings, "private_key").len && dict_get_str(settings, "private_key_path").len)
         return output_refuse(output, err, "set 'private_key' or 'private_key_path', not both");
     /* The account is part of a host name, which cannot hold an underscore. */

@@ -41,7 +41,7 @@ static bool configure(Arena *arena, Output *output, Error *err) {
     output_default(output, "organization", value_cstr("0"));
     output_default(output, "connect_timeout", value_int(10));
     TRY(output_require(output, required, err) && output_check_endpoint(arena, output, err));
-    TRY(output_check_two_part_names(output, err));
+    TRY(output_check_two_part_names(output, err) && output_check_flag(output, "use_ssl", false, err));
     dict_remove(output->settings, value_cstr("catalog"));
     output_expose(output, exposed);
 

@@ -1,26 +1,13 @@
 #include "engine/trino/trino.h"
 #include "adapter/engines/server_settings.h"
 
-static const struct {
-    const char *name;
-    const char *required[3];
-} methods[] = {
+static const SignInMethod methods[] = {
     {"none", {"user"}},
     {"ldap", {"user", "password"}},
     {"jwt", {"jwt_token"}},
     {"certificate", {"client_certificate", "client_private_key"}},
+    {0},
 };
-
-static bool check_method(Output *output, Error *err) {
-    Str method = dict_get_str(output->settings, "method");
-    if (!str_is(method, "none"))
-        dict_set(output->settings, "http_scheme", value_cstr("https"));
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        if (str_is(method, methods[i].name))
-            return output_require(output, methods[i].required, err);
-    return output_refuse(output, err, "drip cannot sign in by method '%.*s'; use none, ldap, jwt or certificate",
-                         STR_ARG(method));
-}
 
 static bool configure(Arena *arena, Output *output, Error *err) {
     static const char *const required[] = {"host", "port", "database", "schema", NULL};
@@ -30,7 +17,12 @@ static bool configure(Arena *arena, Output *output, Error *err) {
     output_default(output, "retries", value_int(3));
     output_default(output, "timezone", value_cstr("UTC"));
     TRY(output_require(output, required, err) && output_check_endpoint(arena, output, err) &&
-        check_method(output, err));
+        output_check_method(arena, output, methods, err));
+    if (!str_is(dict_get_str(output->settings, "method"), "none"))
+        dict_set(output->settings, "http_scheme", value_cstr("https"));
+    Str cert = dict_get_str(output->settings, "cert");
+    if (str_eq_nocase(cert, S("true")) || str_eq_nocase(cert, S("false")))
+        TRY(output_check_flag(output, "cert", true, err));
     output_expose(output, exposed);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "engine/postgres/api.h"
+#include "engine/sql_syntax.h"
 #include <stdlib.h>
 
 typedef struct Parameters {
@@ -26,9 +27,14 @@ static bool is_on_this_machine(Str host) {
     return loopback || !host.len || strchr("/@", host.ptr[0]) || str_is(host, "localhost") || str_is(host, "::1");
 }
 
-/* libpq's own default checks no certificate, and falls back on plain text. */
+static bool is_redshift(const Dict *settings) { return str_is(dict_get_str(settings, "type"), "redshift"); }
+
+/* libpq's own default checks no certificate, and falls back on plain text. dbt-redshift checks one in every mode that
+ * has TLS. */
 static bool verifies_by_default(Arena *arena, const Dict *settings) {
-    if (setting(arena, settings, "sslmode").len || getenv("PGSSLMODE"))
+    Str mode = setting(arena, settings, "sslmode");
+    bool is_lax = str_is(mode, "allow") || str_is(mode, "prefer") || str_is(mode, "require");
+    if (mode.len ? !(is_lax && is_redshift(settings)) : getenv("PGSSLMODE") != NULL)
         return false;
     return setting(arena, settings, "sslrootcert").len || !is_on_this_machine(setting(arena, settings, "host"));
 }
@@ -72,10 +78,12 @@ static bool is_lasting(Str reason) {
 }
 
 static bool refuse(Arena *arena, const Dict *settings, Str reason, Error *err) {
-    const char *advice = "\nThe server's certificate is verified by default. Set sslrootcert in the profile to its "
-                         "authority's file, or set sslmode to `require` (no check) or `disable` (no TLS).";
-    bool ours = is_about_tls(reason) && verifies_by_default(arena, settings);
-    return fail_as(err, ERROR_DATABASE, "%.*s%s", STR_ARG(reason), ours ? advice : "");
+    if (!is_about_tls(reason) || !verifies_by_default(arena, settings))
+        return fail_as(err, ERROR_DATABASE, "%.*s", STR_ARG(reason));
+    return fail_as(err, ERROR_DATABASE,
+                   "%.*s\nThe server's certificate is verified by default. Set sslrootcert in the profile to its "
+                   "authority's file, or set sslmode to %s`disable` (no TLS).",
+                   STR_ARG(reason), is_redshift(settings) ? "" : "`require` (no check) or ");
 }
 
 static bool reach(Arena *arena, const Dict *settings, PGconn **out, Error *err) {
@@ -104,12 +112,12 @@ static Str preamble(PgConnection *connection) {
     Buf sql = {arena};
     if (!reports(connection->link, "DateStyle", S("ISO")))
         buf_cstr(&sql, "set datestyle = 'ISO';");
-    if (connection->base.database->driver == &redshift_driver) {
-        if (group.len)
-            buf_format(&sql, "set query_group to '%s';", str_replace(arena, group, S("'"), S("''")).ptr);
-        return buf_str(&sql);
+    if (is_redshift(connection->settings) && group.len) {
+        buf_cstr(&sql, "set query_group to ");
+        buf_sql_quoted(&sql, &redshift_syntax, group, '\'');
+        buf_char(&sql, ';');
     }
-    if (!reports(connection->link, "standard_conforming_strings", S("on")))
+    if (!is_redshift(connection->settings) && !reports(connection->link, "standard_conforming_strings", S("on")))
         buf_cstr(&sql, "set standard_conforming_strings = on;");
     if (role.len) {
         /* As in SQL, a bare name goes to lower case. */

@@ -104,3 +104,23 @@ def test_a_databricks_batch_replaces_its_window(project):
 def test_databricks_deletes_and_inserts_in_one_merge(project, config):
     (statement,) = changes(project, "databricks", f"{INCREMENTAL}incremental_strategy={config}")
     assert "(drip_change.drip_old_2 <=> `day`) when matched then delete when not matched" in statement
+
+
+def test_databricks_sets_tags(project):
+    project.write("models/orders.yml", "models: [{name: orders, columns: [{name: id, databricks_tags: {pii: high}}]}]")
+    assert changes(project, "databricks", "materialized='table', databricks_tags={'team': 'data'}")[1:] == [
+        "alter table `lake`.`shop`.`orders` set tags ('team' = 'data')",
+        "alter table `lake`.`shop`.`orders` alter column `id` set tags ('pii' = 'high')",
+    ]
+
+
+@pytest.mark.parametrize("config", ["row_filter={'function': 'f', 'columns': ['id']}", "table_format='iceberg'"])
+def test_databricks_refuses_a_config_that_it_would_drop(project, config):
+    with pytest.raises(AssertionError, match=f"cannot honour the config {config.split('=')[0]}"):
+        changes(project, "databricks", f"materialized='table', {config}")
+
+
+def test_databricks_builds_no_table_without_its_column_mask(project):
+    project.write("models/orders.yml", "models: [{name: orders, columns: [{name: id, column_mask: {function: f}}]}]")
+    with pytest.raises(AssertionError, match="column_mask of id"):
+        changes(project, "databricks", "materialized='table'")

@@ -1,5 +1,5 @@
 import pytest
-from asking import failure, interrupt, rows
+from asking import arguments, failure, interrupt, rows
 from mock_server import HANG_UP, STAY_SILENT, Answer, self_signed_certificate
 from mock_spark import FAILED, RUNNING, MockSpark, SocketSpark, page, reply, state
 
@@ -75,3 +75,20 @@ def test_a_write_is_not_resent_when_the_socket_closes(project):
     with MockSpark(GetOperationStatus=[HANG_UP]) as spark, SocketSpark(spark, "x") as server:
         assert "may or may not" in failure(project, server.output(), WRITE)
         assert len(spark.statements) == 1
+
+
+def test_a_service_principals_token_is_renewed_before_it_expires(project):
+    tokens = [{"access_token": "brief-token", "expires_in": 1}, {"access_token": "lasting-token", "expires_in": 3600}]
+    with MockSpark() as server:
+        server.script = lambda request: Answer(tokens.pop(0)) if "oidc" in request.path else server.answer(request)
+        rows(project, server.output("databricks", token=None, client_id="app", client_secret="app-secret"), READ)
+    trade, first, _, *others = server.received
+    assert (trade.path, trade.body) == ("/oidc/v1/token", b"grant_type=client_credentials&scope=all-apis")
+    assert first.headers["Authorization"] == "Bearer brief-token"
+    assert {request.headers["Authorization"] for request in others} == {"Bearer lasting-token"}
+
+
+def test_false_from_an_environment_variable_is_false(project):
+    with MockSpark(lambda sql: (["n"], [["1"]])) as spark, SocketSpark(spark) as server:
+        assert rows(project, server.output(auth="NOSASL", use_ssl="false"), READ) == ["1"]
+        assert "true or false" in project.run(*arguments(project, server.output(use_ssl="no"), READ), exits=2)
