@@ -124,3 +124,23 @@ def test_databricks_builds_no_table_without_its_column_mask(project):
     project.write("models/orders.yml", "models: [{name: orders, columns: [{name: id, column_mask: {function: f}}]}]")
     with pytest.raises(AssertionError, match="column_mask of id"):
         changes(project, "databricks", "materialized='table'")
+
+
+def test_a_databricks_materialized_view_follows_its_query(project):
+    def answer(sql):
+        if "show views" in sql:
+            return ["namespace", "viewName", "isMaterialized"], [["shop", "orders", 1]]
+        if "show tblproperties" in sql:
+            return ["key", "value"], re.findall(r"'(drip_definition)' = '(\w+)'", "".join(server.statements))[-1:]
+        return catalog(sql)
+
+    with MockSpark(answer) as server:
+        project.set_outputs(dev=server.output("databricks"))
+        for number in (1, 1, 2):
+            project.write("models/orders.sql", f"{{{{ config(materialized='materialized_view') }}}} select {number}")
+            project.run("run")
+    assert re.findall(r"(replace|refresh) materialized", "".join(server.statements)) == [
+        "replace",
+        "refresh",
+        "replace",
+    ]
