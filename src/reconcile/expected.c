@@ -115,6 +115,7 @@ bool expected_render(Check *check) {
         return true;
     if (check->settings.where.len)
         VEC_PUSH(build->arena, &check->scope, check->settings.where);
+    TRY(hooks_add_scope(build, &check->hooks, &check->scope));
     if (check->plan.strategy == STRATEGY_MICROBATCH)
         return render_batches(check);
     return node_is_federated(build->node) ? render_federated(check)

@@ -17,6 +17,9 @@ static void add_set_columns(Arena *arena, const SqlToken *update, Strs *names) {
     }
 }
 
+/* A template's block may span statements, or leave them out. */
+static bool has_blocks(Str hook) { return str_contains(hook, S("{%")); }
+
 static Strs hook_texts(const Build *build, const char *key) {
     const List *hooks = dict_get_list(build->config, key);
     Strs texts = {0};
@@ -28,21 +31,58 @@ static Strs hook_texts(const Build *build, const char *key) {
     return texts;
 }
 
+/* NO_STR unless it reads alike on the full query's rows, as one that names the table or an alias of it would not. */
+static Str purge_condition(const Build *build, const SqlToken *table) {
+    while (table->kind != SQL_END && !sql_is_sign(*table, '}'))
+        table++;
+    if (table->kind == SQL_END || !sql_is_sign(table[1], '}') || !sql_is_word(table[2], "where"))
+        return NO_STR;
+    const SqlToken *first = table + 3, *end = first;
+    for (; end->kind != SQL_END && !sql_is_sign(*end, ';'); end++)
+        if (sql_is_word(*end, "this") || str_eq_nocase(name_unquoted(end->text), build->node->alias))
+            return NO_STR;
+    return end > first ? lineage_text_between(first, end - 1) : NO_STR;
+}
+
+static void add_effects(const Build *build, Str hook, HookEffects *effects) {
+    SqlTokens tokens = lineage_tokens(build->arena, build->dialect, hook);
+    EACH (token, tokens) {
+        if (sql_is_word(*token, "update") && is_own_table(token + 1))
+            add_set_columns(build->arena, token, &effects->set_columns);
+        effects->inserts |= sql_is_word(*token, "insert") && sql_is_word(token[1], "into") && is_own_table(token + 2);
+        if (!sql_is_word(*token, "delete") || !sql_is_word(token[1], "from") || !is_own_table(token + 2))
+            continue;
+        Str condition = has_blocks(hook) ? NO_STR : purge_condition(build, token + 2);
+        if (condition.ptr)
+            VEC_PUSH(build->arena, &effects->purges, condition);
+        else
+            effects->deletes = true;
+    }
+}
+
 HookEffects hooks_effects(const Build *build) {
     HookEffects effects = {0};
     Strs hooks = hook_texts(build, "post-hook");
-    EACH (hook, hooks) {
-        SqlTokens tokens = lineage_tokens(build->arena, build->dialect, *hook);
-        EACH (token, tokens) {
-            if (sql_is_word(*token, "update") && is_own_table(token + 1))
-                add_set_columns(build->arena, token, &effects.set_columns);
-            effects.deletes |=
-                sql_is_word(*token, "delete") && sql_is_word(token[1], "from") && is_own_table(token + 2);
-            effects.inserts |=
-                sql_is_word(*token, "insert") && sql_is_word(token[1], "into") && is_own_table(token + 2);
-        }
-    }
+    EACH (hook, hooks)
+        add_effects(build, *hook, &effects);
     return effects;
+}
+
+static bool render_part(Build *build, Str text, Str *out) {
+    Session *session = build->context->session;
+    session->read_only = true;
+    bool ok = context_render(build->context, text, build->node->original_file_path, out);
+    session->read_only = false;
+    return ok;
+}
+
+bool hooks_add_scope(Build *build, const HookEffects *effects, Strs *scope) {
+    EACH (purge, effects->purges) {
+        Str condition;
+        TRY(render_part(build, *purge, &condition));
+        VEC_PUSH(build->arena, scope, str_format(build->arena, "not coalesce((%.*s\n), false)", STR_ARG(condition)));
+    }
+    return true;
 }
 
 static bool sets_session(const Build *build, Str statement) {
@@ -54,14 +94,11 @@ static bool sets_session(const Build *build, Str statement) {
 bool hooks_set_session(Build *build) {
     Strs hooks = hook_texts(build, "pre-hook");
     EACH (hook, hooks) {
-        /* A template's block may span statements. */
-        Strs statements =
-            str_contains(*hook, S("{%")) ? (Strs){0} : sql_split(build->arena, *hook, build->dialect->syntax);
+        Strs statements = has_blocks(*hook) ? (Strs){0} : sql_split(build->arena, *hook, build->dialect->syntax);
         EACH (statement, statements) {
             Str sql;
             if (sets_session(build, *statement))
-                TRY(context_render(build->context, *statement, build->node->original_file_path, &sql) &&
-                    build_change(build, sql, NULL));
+                TRY(render_part(build, *statement, &sql) && build_change(build, sql, NULL));
         }
     }
     return true;

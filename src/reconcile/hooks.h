@@ -5,9 +5,13 @@
 /* What the post-hooks do to the model's own rows. */
 typedef struct HookEffects {
     Strs set_columns; /* by `update {{ this }}` */
-    bool deletes, inserts;
+    Strs purges;      /* the unrendered conditions of plain `delete from {{ this }} where ...` statements */
+    bool deletes;     /* in some other way */
+    bool inserts;
 } HookEffects;
 
 HookEffects hooks_effects(const Build *build);
 /* Runs the SET statements among the pre-hooks, and no others: the query's rows may depend on a time zone. */
 MUST_USE bool hooks_set_session(Build *build);
+/* Adds a condition for each of the purges, met by the rows that it leaves. */
+MUST_USE bool hooks_add_scope(Build *build, const HookEffects *effects, Strs *scope);

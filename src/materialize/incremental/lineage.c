@@ -52,7 +52,7 @@ SqlTokens lineage_tokens(Arena *arena, const Dialect *dialect, Str sql) {
 
 static bool is_name(SqlToken token) { return token.kind == SQL_WORD || token.kind == SQL_QUOTED_NAME; }
 
-static Str text_between(const SqlToken *first, const SqlToken *last) {
+Str lineage_text_between(const SqlToken *first, const SqlToken *last) {
     return (Str){first->text.ptr, (size_t)(last->text.ptr - first->text.ptr) + last->text.len};
 }
 
@@ -76,7 +76,7 @@ static Str item_name(const SqlToken *first, const SqlToken *last) {
         return name_unquoted(first->text);
     if (ends_with_its_name(first, last))
         return name_unquoted(last->text);
-    return text_between(first, last);
+    return lineage_text_between(first, last);
 }
 
 static Items read_list(Arena *arena, SqlTokens tokens, size_t first, int depth) {
@@ -245,7 +245,7 @@ Strs lineage_files(Arena *arena, const Dialect *dialect, Str sql) {
     for (size_t at = 0; at + 1 < tokens.len; at++) {
         const SqlToken *last = starts[at] ? end_of_file_read(&tokens.items[at]) : NULL;
         if (last)
-            VEC_PUSH(arena, &reads, text_between(&tokens.items[at], last));
+            VEC_PUSH(arena, &reads, lineage_text_between(&tokens.items[at], last));
     }
     return reads;
 }

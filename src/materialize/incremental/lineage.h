@@ -12,6 +12,8 @@ typedef enum Share { SHARE_PARTLY, SHARE_WHOLLY } Share;
 
 /* Ends with the SQL_END token. */
 SqlTokens lineage_tokens(Arena *arena, const Dialect *dialect, Str sql);
+/* The text from one token to another, both included. */
+Str lineage_text_between(const SqlToken *first, const SqlToken *last);
 /* Adds to `names`, in lower case, each name that a select list computes from a marked token or from one of `names`. */
 void lineage_follow(Map *names, SqlTokens tokens, const bool *is_marked, Share share);
 /* The names of those among `columns` that are in `names`. */
