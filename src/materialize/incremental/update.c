@@ -48,20 +48,15 @@ bool update_spare_stored_groups(Update *update) {
     return count_rows(build, value_relation(update->rows), no_items(build->arena), &update->survey.rows);
 }
 
-static bool insert_all(Update *update) {
-    Build *build = update->build;
-    Args args = ARGS(value_relation(build->target), value_relation(update->rows),
-                     value_of_columns(build->arena, update->schema.written));
-    return build_change_by(build, "get_insert_into_sql", args, NULL);
-}
-
 static bool overwrite_partitions(Update *update) {
     Build *build = update->build;
     Strs keys = update->survey.keys;
     if (reads_part(build->context)) {
         TRY(update_spare_stored_groups(update));
         update->counts.inserted = update->survey.rows;
-        return insert_all(update);
+        Args args = ARGS(value_relation(build->target), value_relation(update->rows),
+                         value_of_columns(build->arena, update->schema.written));
+        return build_change_by(build, "get_insert_into_sql", args, NULL);
     }
     Value replaced = value_of_strs(build->arena, update->plan->predicates), is_incoming;
     if (keys.len) {
@@ -104,13 +99,8 @@ static bool replace_batch(Update *update) {
         return true;
     }
     update->counts = (RowCounts){.inserted = incoming[INSIDE], .deleted = stored};
-    if (!stored && !incoming[INSIDE] && update->plan->is_stock)
-        return true;
-    /* Only inside the build's transaction does the batch stay as empty as it was counted. */
-    bool only_inserts = !stored && !incoming[OUTSIDE] && !incoming[UNTIMED] && !update->survey.keys.len &&
-                        update->plan->is_stock && build->dialect->transactional_ddl;
-    return only_inserts ? insert_all(update)
-                        : update_apply(update, update->rows, update->survey.keys, update->plan->predicates, NULL);
+    bool has_nothing_to_do = !incoming[INSIDE] && !stored && update->plan->is_stock;
+    return has_nothing_to_do || update_apply(update, update->rows, update->survey.keys, update->plan->predicates, NULL);
 }
 
 static bool apply_strategy(Update *update) {
