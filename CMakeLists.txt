@@ -38,6 +38,11 @@ target_link_libraries(dripstone PUBLIC ${DRIP_LIBRARIES})
 
 add_executable(drip src/cli/main.c)
 target_link_libraries(drip PRIVATE dripstone)
+# DuckDB allocates through the program's malloc too, and spends a tenth less time on small statements with this one.
+if(NOT DRIP_SANITIZE)
+  find_library(LIBRARY_mimalloc mimalloc REQUIRED)
+  target_link_libraries(drip PRIVATE ${LIBRARY_mimalloc})
+endif()
 include(cmake/install.cmake)
 
 # drip looks for its engine libraries in lib/ beside itself.

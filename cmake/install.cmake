@@ -6,9 +6,10 @@ else()
   set(program_folder bin)
 endif()
 
+set_target_properties(drip PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/drip")
 install(TARGETS drip DESTINATION ${program_folder})
 
-# DuckDB goes with the libraries that came with it, each under the name that it is asked for by.
+# mimalloc, DuckDB and the libraries that came with it each go under the name that it is asked for by.
 install(CODE "set(from \"${DRIP_ENGINE_LIBS}\")\nset(prefix \"${prefix}\")")
 install(CODE [[
   if(NOT prefix)
@@ -17,7 +18,9 @@ install(CODE [[
   file(REAL_PATH ${from} from)
   file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${from}/libduckdb.so RESOLVED_DEPENDENCIES_VAR needed
        CONFLICTING_DEPENDENCIES_PREFIX ignored POST_INCLUDE_REGEXES "^${from}/" POST_EXCLUDE_REGEXES ".")
-  foreach(library ${from}/libduckdb.so ${needed})
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:drip> RESOLVED_DEPENDENCIES_VAR allocator
+       PRE_INCLUDE_REGEXES mimalloc PRE_EXCLUDE_REGEXES ".")
+  foreach(library ${allocator} ${from}/libduckdb.so ${needed})
     get_filename_component(name ${library} NAME)
     file(REAL_PATH ${library} file)
     file(INSTALL ${file} DESTINATION ${prefix}/lib/drip RENAME ${name} USE_SOURCE_PERMISSIONS)

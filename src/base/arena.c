@@ -1,6 +1,5 @@
 #include "base/arena.h"
 #include "base/vec.h"
-#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,11 +61,6 @@ static void start_chunk(Arena *arena) {
     }
     arena->next = link_chunk(arena, chunk, size);
     arena->end = (char *)chunk + size;
-}
-
-void arena_tune_allocator(void) {
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
 }
 
 Arena *arena_new(void) { return checked(calloc(1, sizeof(Arena))); }

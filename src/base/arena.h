@@ -4,8 +4,6 @@
 
 typedef struct Arena Arena;
 
-/* Call once at start-up. Arenas and engines free and reuse memory constantly, so the allocator should keep it. */
-void arena_tune_allocator(void);
 
 Arena *arena_new(void);
 /* Runs the deferred calls, newest first, then frees the memory and every attached arena. */

@@ -23,7 +23,6 @@ static void *run_program(void *data) {
 
 int main(int count, char **words) {
     process_fill_standard_files();
-    arena_tune_allocator();
     /* A terminal too gets each update of the live area whole. */
     setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
     /* A reader that goes away, such as `head`, must not end a run halfway. */
