@@ -11,7 +11,7 @@
     "CostlyIncrementalRun DeprecatedModel DeprecatedReference Deprecations DepsUnpinned DriftFound "                   \
     "FederatedFullRefresh JinjaLogWarning LogTestResult MacroNotFoundForPatch MicrobatchModelNoEventTimeInputs "       \
     "NoNodeForYamlKey NoNodesForSelectionCriteria NoNodesSelected NodeNotFoundOrDisabled NothingToDo NullEventTime "   \
-    "SnapshotTimestampWarning UnusedResourceConfigPath UnusedTables UnversionedBreakingChange "                        \
+    "RowsOutsideBatch SnapshotTimestampWarning UnusedResourceConfigPath UnusedTables UnversionedBreakingChange "       \
     "UpcomingReferenceDeprecation WrongResourceSchemaFile"
 
 static struct {

@@ -9,7 +9,8 @@
 #include "materialize/microbatch/fingerprints.h"
 #include "materialize/natives.h"
 
-#define GROUP_SECONDS 0.1
+#define QUICK_SECONDS 0.1
+#define GROUP_SECONDS 1.0
 enum { MOST_IN_A_GROUP = 256 };
 
 typedef struct Run {
@@ -194,7 +195,7 @@ static void run_each_batch(Run *run) {
         if (!can_group || !run_group(run, next, &end))
             for (size_t i = next; i < end; i++)
                 run_alone(run, i);
-        last_was_quick = (clock_seconds() - started) / (double)(end - next) < GROUP_SECONDS;
+        last_was_quick = (clock_seconds() - started) / (double)(end - next) < QUICK_SECONDS;
     }
 }
 
