@@ -87,8 +87,14 @@ static bool refuse_missing(Parser *parser, const Node *node, NodeKind kind, Ref 
 }
 
 static bool check_unambiguous(Parser *parser, const Node *node, Ref ref, const Node *found) {
-    if (ref.package.len || found->package->is_root || found->package == node->package)
+    if (ref.package.len || found->package == node->package)
         return true;
+    if (found->package->is_root)
+        return parser->manifest->own_package_first ||
+               log_warning(parser->err, "PackageNodeDependsOnRootProjectNode",
+                           "ref('%.*s') in %.*s means the root project's %.*s; to look in its own package first, set "
+                           "the flag require_ref_searches_node_package_before_root",
+                           STR_ARG(ref.name), STR_ARG(node->unique_id), STR_ARG(found->unique_id));
     Nodes namesakes = manifest_named(parser->manifest, ref.name);
     EACH (other, namesakes)
         if ((*other)->package != found->package && ref_matches(ref, NODE_MODEL, *other))

@@ -65,6 +65,11 @@ REFUSED = [
 ]
 
 WARNED = [
+    (
+        "model.kit.part",
+        "the root project's model.shop.orders",
+        {"dbt_packages/kit/dbt_project.yml": "name: kit", "dbt_packages/kit/models/part.sql": "{{ ref('orders') }}"},
+    ),
     ("catalogs.yml", "not supported", {"catalogs.yml": "catalogs: []"}),
     ("models/p.yml:7", "did you mean `tests`", column("test: [unique]")),
     ("models/p.yml:5", "put it under `config`", described("    materialized: table")),

@@ -32,6 +32,9 @@ static bool same_data(Arena *arena, Value a, Value b) {
     /* An edit to such an argument shows in the node's code. */
     if (a.type == TYPE_STR && str_starts_with(a.str, S(UNRENDERED_ARGUMENT)))
         return true;
+    /* dbt's before_begin() and its kin leave blank lines round a hook. */
+    if (a.type == TYPE_STR && b.type == TYPE_STR && str_starts_with(b.str, S("{\"sql\"")))
+        return str_eq(str_trim(a.str), str_trim(b.str));
     if (a.type == TYPE_DICT && b.type == TYPE_DICT)
         return same_dicts(arena, a.dict, b.dict, (Strs){0});
     if (!value_is_sequence(a) || !value_is_sequence(b))
