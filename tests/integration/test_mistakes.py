@@ -20,6 +20,14 @@ def column(text):
 
 
 REFUSED = [
+    (
+        "models/p.yml:7",
+        "append_new_columns or fail",
+        described(
+            "    columns: [{name: id, data_type: int}]\n    config:\n      on_schema_change: ignore\n"
+            "      materialized: f_incremental\n      contract: {enforced: true}"
+        ),
+    ),
     ("dbt_project.yml:3", "did you mean 'models'", {"dbt_project.yml": PROJECT + "modles: {}"}),
     ("dbt_project.yml:3", "must be a list", {"dbt_project.yml": PROJECT + "dispatch: {macro_namespace: x}"}),
     ("dbt_project.yml:4", "drop the quotes", {"dbt_project.yml": PROJECT + "quoting:\n  identifier: 'no'"}),
