@@ -185,6 +185,8 @@ static void watch(Session *session, Str sql) {
 bool session_execute(Session *session, Request request, Reply *out, Error *err) {
     const Dialect *dialect = session->output->dialect;
     *out = (Reply){.rows_affected = -1, .status = S("OK")};
+    if (session->edit_script)
+        request.sql = session->edit_script(session->editor, request.sql);
     if (sql_is_blank(request.sql))
         return true;
     if (session->read_only && !sql_only_reads(request.sql, dialect->syntax))

@@ -20,6 +20,9 @@ typedef struct Session {
     /* Optional: sees each statement before it is sent, and may use the session itself. */
     bool (*before_statement)(void *owner, Str sql);
     void *owner;
+    /* Optional: gives the script to run in the place of each one, which may be blank. */
+    Str (*edit_script)(void *editor, Str sql);
+    void *editor;
     Connection *connection;
     struct Session *holder; /* see session_hold */
     Arena *arena;
