@@ -7,6 +7,7 @@ struct Step {
     Steps next;
     size_t waiting_for, depth;
     bool is_blocked;
+    bool only_waits; /* a failure before it is not passed on */
 };
 
 /* The steps on either side of a node stand for "may start" and "built and tested", which keeps the number of edges
@@ -65,7 +66,7 @@ static void pass_steps(Schedule *schedule) {
         const Step *step = schedule->passing.items[--schedule->passing.len];
         size_t depth = step->depth + (step->node != NULL);
         EACH (next, step->next) {
-            (*next)->is_blocked |= step->is_blocked;
+            (*next)->is_blocked |= step->is_blocked && !step->only_waits;
             (*next)->depth = depth > (*next)->depth ? depth : (*next)->depth;
             if (--(*next)->waiting_for == 0)
                 make_ready(schedule, *next);
@@ -163,6 +164,27 @@ static void link_shared_tests(Schedule *schedule, const Manifest *manifest, Node
     }
 }
 
+static Str relation_key(Arena *arena, const Node *node) {
+    return str_lower(arena, str_format(arena, "%.*s\n%.*s\n%.*s", STR_ARG(node->database), STR_ARG(node->schema),
+                                       STR_ARG(node->alias)));
+}
+
+/* Many projects read their seeds as sources. The graph does not say so, and the readers would race the load. */
+static void link_seeds_to_sources(Schedule *schedule, const Manifest *manifest) {
+    Map loads = {schedule->arena};
+    EACH (node, manifest->nodes)
+        if ((*node)->kind == NODE_SEED && steps_of(schedule, *node)->work.node)
+            map_put(&loads, relation_key(schedule->arena, *node), &steps_of(schedule, *node)->work);
+    EACH (node, manifest->nodes) {
+        Step *load = (*node)->kind == NODE_SOURCE ? map_get(&loads, relation_key(schedule->arena, *node)) : NULL;
+        if (!load)
+            continue;
+        Step *source = &steps_of(schedule, *node)->entry;
+        source->only_waits = true;
+        add_edge(schedule, load, source);
+    }
+}
+
 static void link_graph(Schedule *schedule, const Manifest *manifest, bool with_tests) {
     Nodes shared_tests = {0};
     EACH (node, manifest->nodes) {
@@ -173,6 +195,7 @@ static void link_graph(Schedule *schedule, const Manifest *manifest, bool with_t
         if (with_tests && (*node)->kind == NODE_TEST && (*node)->parents.len > 1)
             VEC_PUSH(schedule->arena, &shared_tests, *node);
     }
+    link_seeds_to_sources(schedule, manifest);
     if (shared_tests.len)
         link_shared_tests(schedule, manifest, shared_tests);
     EACH (node, manifest->nodes)
