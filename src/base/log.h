@@ -4,11 +4,17 @@
 
 typedef enum LogLevel { LOG_DEBUG, LOG_INFO, LOG_WARN, LOG_ERROR } LogLevel;
 
+typedef struct LogField {
+    const char *key;
+    Str text;
+} LogField;
+
 typedef struct LogEvent {
     LogLevel level;
     const char *name; /* dbt's name for the event, such as "SQLQuery" or "JinjaLogInfo" */
     Str message;
-    bool plain; /* a command's answer, or print(): no time stamp, and shown under --quiet too */
+    bool plain;         /* a command's answer, or print(): no time stamp, and shown under --quiet too */
+    LogField fields[2]; /* for the JSON form's `data`; the sink masks them */
 } LogEvent;
 
 /* The command line installs the sink that prints; without one, events are dropped. Messages arrive masked. */

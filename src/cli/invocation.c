@@ -79,11 +79,19 @@ bool invocation_write_manifest(Invocation *invocation, Error *err) {
     return !is_owed || artifact_write_manifest(invocation->runtime, err);
 }
 
+static void report_adapter(const Runtime *runtime) {
+    Str type = str_of(runtime->output->dialect->type);
+    log_emit((LogEvent){LOG_INFO, "AdapterRegistered", str_concat(runtime->arena, S("Registered adapter: "), type),
+                        .fields = {{"adapter_name", type}, {"adapter_version", S("=" DRIP_VERSION)}}});
+}
+
 static bool load_manifest(Invocation *invocation, Needs needs, Error *err) {
     Runtime *runtime = invocation->runtime;
     materialize_register(runtime);
     federate_register(runtime);
     TRY(parse_profile(runtime, err));
+    if (events_carry_data())
+        report_adapter(runtime);
     if (needs == NEEDS_DATABASE && !invocation->engine_folder.ptr)
         output_open_early(runtime->output);
     TRY(parse_manifest(runtime, err) && invocation_leave_project(invocation, err));

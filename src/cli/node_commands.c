@@ -2,6 +2,7 @@
 #include "cli/node_commands.h"
 #include "cli/choose.h"
 #include "run/artifacts.h"
+#include "run/events.h"
 #include "run/freshness.h"
 #include "run/operation.h"
 #include "run/report.h"
@@ -17,6 +18,9 @@ static Run new_run(const Invocation *invocation, const Job *job) {
 
 bool work_on_selected(Invocation *invocation, Run *out, Error *err) {
     *out = new_run(invocation, invocation->arguments.command->job);
+    /* Tools that follow the JSON log look its nodes up while the run goes on. */
+    if (events_carry_data() && invocation->owes_manifest)
+        TRY(artifact_write_manifest(out->runtime, err));
     TRY(run_nodes(out, err));
     invocation->has_failures = !run_succeeded(out);
     return out->job->is_unrepeatable || artifact_write_run_results(out->runtime, out->results, out->seconds, err);

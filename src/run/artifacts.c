@@ -2,6 +2,7 @@
 #include "base/digest.h"
 #include "base/fs.h"
 #include "run/events.h"
+#include "run/semantic_artifact.h"
 #include "value/datetime.h"
 #include "value/json.h"
 #include "value/masked.h"
@@ -75,7 +76,9 @@ bool artifact_write_manifest(const Runtime *runtime, Error *err) {
     dict_set(metadata, "adapter_type", value_cstr(runtime->output->dialect->type));
     dict_set(metadata, "quoting", quoting_to_dict(arena, runtime->output->quoting));
     dict_set(metadata, "run_started_at", value_datetime_utc(arena, runtime->started_at));
-    return manifest_write(runtime->manifest, metadata, artifact_path(arena, runtime, "manifest.json"), err);
+    TRY(manifest_write(runtime->manifest, metadata, artifact_path(arena, runtime, "manifest.json"), err));
+    Value semantic = value_masked(arena, value_dict(semantic_artifact_new(arena, runtime->manifest)));
+    return artifact_write(runtime, artifact_path(arena, runtime, "semantic_manifest.json"), semantic.dict, err);
 }
 
 /* Only what the user typed can hold a secret, and `retry` needs the rest as it is. */

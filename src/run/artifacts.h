@@ -13,5 +13,6 @@ MUST_USE bool artifact_write(const Runtime *runtime, Str path, Dict *artifact, E
 /* `out` is NULL when there is no such file. */
 MUST_USE bool artifact_read(Arena *arena, Str path, Dict **out, Error *err);
 
+/* semantic_manifest.json too. */
 MUST_USE bool artifact_write_manifest(const Runtime *runtime, Error *err);
 MUST_USE bool artifact_write_run_results(const Runtime *runtime, Results results, double seconds, Error *err);

@@ -26,7 +26,7 @@ static Groups group_by_database(Runtime *runtime, Nodes nodes, List *errors) {
         Node *node = *item;
         Output *output;
         Error err;
-        if (!node->relation_name.ptr || node->kind == NODE_TEST || node_is_ephemeral(node))
+        if (!node->relation_name.ptr || node_is_ephemeral(node))
             continue;
         if (!runtime_output_of(runtime, node, &output, &err)) {
             list_push(errors, value_str(str_copy(arena, str_of(err.message))));
@@ -62,14 +62,43 @@ static Str relation_key(Arena *arena, Str schema, Str name) {
     return str_lower(arena, str_format(arena, "%.*s\n%.*s", STR_ARG(schema), STR_ARG(name)));
 }
 
-static Dict *no_statistics(Arena *arena) {
-    Dict *flag = dict_new(arena), *statistics = dict_new(arena);
-    dict_set(flag, "id", value_cstr("has_stats"));
-    dict_set(flag, "label", value_cstr("Has Stats?"));
-    dict_set(flag, "value", value_bool(false));
-    dict_set(flag, "include", value_bool(false));
-    dict_set(flag, "description", value_cstr("Whether the engine gave statistics for this relation"));
-    dict_set(statistics, "has_stats", value_dict(flag));
+static void add_statistic(Dict *statistics, Str id, Value label, Value value, Value description, bool is_shown) {
+    Dict *statistic = dict_new(statistics->arena);
+    dict_set(statistic, "id", value_str(id));
+    dict_set(statistic, "label", label);
+    dict_set(statistic, "value", value);
+    dict_set(statistic, "include", value_bool(is_shown));
+    dict_set(statistic, "description", description);
+    dict_put(statistics, value_str(id), value_dict(statistic));
+}
+
+static const char *statistic_column(Arena *arena, Str id, const char *part) {
+    return str_format(arena, "stats:%.*s:%s", STR_ARG(id), part).ptr;
+}
+
+static Value statistic_value(Arena *arena, Row row, const char *name) {
+    Value value = cell(row, name);
+    if (value.type == TYPE_BOOL || value.type == TYPE_INT)
+        return value;
+    double number;
+    return value.type != TYPE_STR && value_to_double(value, &number) ? value_float(number)
+                                                                     : text_cell(arena, row, name);
+}
+
+/* get_catalog gives a statistic as four columns: stats:ID:label, :value, :description and :include. */
+static Dict *statistics_of(Arena *arena, Row row) {
+    Dict *statistics = dict_new(arena);
+    EACH (field, row.table->fields) {
+        Str rest, id, part;
+        if (!str_cut(field->name, S(":"), &id, &rest) || !str_cut(rest, S(":"), &id, &part) ||
+            !str_is(part, "include") || !value_truthy(cell(row, statistic_column(arena, id, "include"))))
+            continue;
+        add_statistic(statistics, str_copy(arena, id), text_cell(arena, row, statistic_column(arena, id, "label")),
+                      statistic_value(arena, row, statistic_column(arena, id, "value")),
+                      text_cell(arena, row, statistic_column(arena, id, "description")), true);
+    }
+    add_statistic(statistics, S("has_stats"), value_cstr("Has Stats?"), value_bool(statistics->len > 0),
+                  value_cstr("Whether the engine gave statistics for this relation"), false);
     return statistics;
 }
 
@@ -83,7 +112,7 @@ static Dict *new_entry(Arena *arena, Row row) {
     dict_set(metadata, "owner", text_cell(arena, row, "table_owner"));
     dict_set(entry, "metadata", value_dict(metadata));
     dict_set(entry, "columns", value_dict(dict_new(arena)));
-    dict_set(entry, "stats", value_dict(no_statistics(arena)));
+    dict_set(entry, "stats", value_dict(statistics_of(arena, row)));
     return entry;
 }
 

@@ -12,26 +12,48 @@ static const char *const level_names[] = {"debug", "info", "warn", "error"};
 static const struct {
     const char *name, *code;
 } event_codes[] = {
-    {"MainReportVersion", "A001"},    {"SQLQuery", "E016"},
-    {"SQLQueryStatus", "E017"},       {"AdapterRegistered", "E034"},
-    {"FinishedRunningStats", "E047"}, {"JinjaLogWarning", "I061"},
-    {"JinjaLogInfo", "I062"},         {"JinjaLogDebug", "I063"},
-    {"LogTestResult", "Q007"},        {"LogStartLine", "Q011"},
-    {"LogModelResult", "Q012"},       {"LogSnapshotResult", "Q015"},
-    {"LogSeedResult", "Q016"},        {"LogFreshnessResult", "Q018"},
-    {"LogNodeNoOpResult", "Q019"},    {"NodeStart", "Q024"},
-    {"NodeFinished", "Q025"},         {"ConcurrencyLine", "Q027"},
-    {"LogHookStartLine", "Q032"},     {"LogHookEndLine", "Q033"},
-    {"SkippingDetails", "Q034"},      {"NothingToDo", "Q035"},
-    {"CommandCompleted", "Q039"},     {"ShowNode", "Q041"},
-    {"CompiledNode", "Q042"},         {"LogBatchResult", "Q046"},
-    {"FoundStats", "W006"},           {"MainEncounteredError", "Z002"},
-    {"Formatting", "Z017"},           {"RunResultWarning", "Z021"},
-    {"RunResultFailure", "Z022"},     {"StatsLine", "Z023"},
-    {"RunResultError", "Z024"},       {"SQLCompiledPath", "Z026"},
-    {"EndOfRunSummary", "Z030"},      {"Note", "Z050"},
-    {"PrintEvent", "Z052"},           {"MainReportArgs", "A002"},
-    {"CheckNodeTestFailure", "Z027"}, {"RunResultWarningMessage", "Z046"},
+    {"MainReportVersion", "A001"},
+    {"SQLQuery", "E016"},
+    {"SQLQueryStatus", "E017"},
+    {"AdapterRegistered", "E034"},
+    {"FinishedRunningStats", "E047"},
+    {"JinjaLogWarning", "I061"},
+    {"JinjaLogInfo", "I062"},
+    {"JinjaLogDebug", "I063"},
+    {"LogTestResult", "Q007"},
+    {"LogStartLine", "Q011"},
+    {"LogModelResult", "Q012"},
+    {"LogSnapshotResult", "Q015"},
+    {"LogSeedResult", "Q016"},
+    {"LogFreshnessResult", "Q018"},
+    {"LogNodeNoOpResult", "Q019"},
+    {"NodeStart", "Q024"},
+    {"NodeFinished", "Q025"},
+    {"ConcurrencyLine", "Q027"},
+    {"LogHookStartLine", "Q032"},
+    {"LogHookEndLine", "Q033"},
+    {"SkippingDetails", "Q034"},
+    {"NothingToDo", "Q035"},
+    {"CommandCompleted", "Q039"},
+    {"ShowNode", "Q041"},
+    {"CompiledNode", "Q042"},
+    {"LogBatchResult", "Q046"},
+    {"FoundStats", "W006"},
+    {"MainEncounteredError", "Z002"},
+    {"Formatting", "Z017"},
+    {"RunResultWarning", "Z021"},
+    {"RunResultFailure", "Z022"},
+    {"StatsLine", "Z023"},
+    {"RunResultError", "Z024"},
+    {"SQLCompiledPath", "Z026"},
+    {"EndOfRunSummary", "Z030"},
+    {"Note", "Z050"},
+    {"PrintEvent", "Z052"},
+    {"MainReportArgs", "A002"},
+    {"CheckNodeTestFailure", "Z027"},
+    {"RunResultWarningMessage", "Z046"},
+    {"CatchableExceptionOnRun", "W002"},
+    {"LogFunctionResult", "Q047"},
 };
 
 static EventSettings settings;
@@ -51,13 +73,19 @@ static const char *event_code(const char *name) {
     return "Z050";
 }
 
-static void add_json(Buf *line, const LogEvent *event, Str message) {
-    Arena *arena = line->arena;
-    Dict *data = origin.data ? value_masked(arena, value_dict(origin.data)).dict : dict_new(arena);
-    if (!origin.data)
+static Value event_data(Arena *arena, const LogEvent *event, Str message) {
+    Dict *data = origin.data ? dict_copy(arena, origin.data) : dict_new(arena);
+    for (size_t i = 0; i < COUNT_OF(event->fields) && event->fields[i].key; i++)
+        dict_set(data, event->fields[i].key, value_str(event->fields[i].text));
+    if (!origin.data && !data->len)
         dict_set(data, "msg", value_str(message));
     if (origin.node_info)
-        dict_set(data, "node_info", value_masked(arena, value_dict(origin.node_info)));
+        dict_set(data, "node_info", value_dict(origin.node_info));
+    return value_masked(arena, value_dict(data));
+}
+
+static void add_json(Buf *line, const LogEvent *event, Str message) {
+    Arena *arena = line->arena;
     Dict *info = dict_new(arena), *whole = dict_new(arena);
     dict_set(info, "category", value_cstr(""));
     dict_set(info, "code", value_cstr(event_code(event->name)));
@@ -69,7 +97,7 @@ static void add_json(Buf *line, const LogEvent *event, Str message) {
     dict_set(info, "pid", value_int(getpid()));
     dict_set(info, "thread", value_str(worker_name(arena, origin.worker)));
     dict_set(info, "ts", value_str(clock_iso(arena, clock_now())));
-    dict_set(whole, "data", value_dict(data));
+    dict_set(whole, "data", event_data(arena, event, message));
     dict_set(whole, "info", value_dict(info));
     buf_json(line, value_dict(whole), (JsonStyle){0});
 }

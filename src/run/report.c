@@ -227,6 +227,10 @@ static Dict *finish_data(Arena *arena, const Result *result, Str description) {
     dict_set(data, "status",
              value_str(status_is_message ? result->outcome.message : str_of(result_status_name(result))));
     dict_set(data, "execution_time", value_float(result_seconds(result)));
+    if (result->outcome.status == STATUS_SKIPPED) {
+        dict_set(data, "node_name", value_str(node->name));
+        dict_set(data, "resource_type", value_cstr(node_kind_name(node->kind)));
+    }
     if (is_test(node)) {
         dict_set(data, "name", value_str(test_name(arena, node)));
         dict_set(data, "num_failures", failure_count(result));

@@ -101,6 +101,67 @@ def test_the_json_log_has_node_info(shop):
     assert events[-1]["data"]["success"] is False
 
 
+def test_a_follower_of_the_json_log_finds_the_manifest(shop):
+    shop.write(
+        "models/early.sql", "select size from read_text('target/manifest.json') {{ config(materialized='table') }}"
+    )
+    events = [json.loads(line) for line in shop.run("run", "--log-format", "json", "-d", exits=1).splitlines()]
+
+    assert shop.sql("select size > 0 from early") == [(True,)]
+    assert any(event["data"].get("adapter_name") == "duckdb" for event in events)
+
+
+def test_a_seed_is_loaded_before_it_is_read_as_a_source(project):
+    project.write("seeds/codes.csv", "code\na\n")
+    project.write("models/sources.yml", "sources: [{name: raw, schema: main, tables: [{name: CODES}]}]")
+    project.write("models/listed.sql", "{{ config(materialized='table') }} from {{ source('raw', 'CODES') }}")
+    project.run("build", "--threads", "1")
+    project.write("seeds/codes.csv", "code\nb\n")
+    project.run("build", "--threads", "1")
+    assert project.sql("from listed") == [("b",)]
+    project.write("seeds/codes.csv", 'code\n"c\n')
+    project.run("build", exits=1)
+    assert statuses(project) == {"codes": "error", "listed": "success"}
+
+
+def test_the_catalog_has_statistics_and_stored_failures(project):
+    project.write("tests/kept.sql", "{{ config(store_failures=true) }} select 1 as id where false")
+    project.write(
+        "macros/catalog.sql",
+        """{% macro get_catalog(database, schemas) %}{% set query %}
+            select table_schema, table_name, column_name,
+                'Rows' as "stats:rows:label", 7.0 as "stats:rows:value", true as "stats:rows:include",
+                1 as "stats:size:value", false as "stats:size:include"
+            from information_schema.columns
+        {% endset %}{{ return(run_query(query)) }}{% endmacro %}""",
+    )
+    project.run("test")
+    project.run("docs", "generate")
+    (entry,) = project.artifact("catalog")["nodes"].values()
+    assert {name: statistic["value"] for name, statistic in entry["stats"].items()} == {"rows": 7, "has_stats": True}
+
+
+def test_the_semantic_manifest_has_the_metrics_and_both_kinds_of_time_spine(project):
+    project.write("models/metricflow_time_spine.sql", "select current_date as date_day")
+    project.write("models/hours.sql", "select now() as hour")
+    project.write(
+        "models/semantic.yml",
+        """
+        models:
+          - {name: hours, time_spine: {standard_granularity_column: hour}, columns: [{name: hour, granularity: hour}]}
+        semantic_models:
+          - {name: clock, model: "ref('hours')", measures: [{name: ticks, agg: count, create_metric: true}]}
+        """,
+    )
+    project.run("parse")
+    semantic = project.artifact("semantic_manifest")
+    assert [metric["name"] for metric in semantic["metrics"]] == ["ticks"]
+    assert semantic["semantic_models"][0]["node_relation"]["alias"] == "hours"
+    (declared,), (named,) = semantic["project_configuration"].values()
+    assert declared["primary_column"] == {"name": "hour", "time_granularity": "hour"}
+    assert named == {"location": '"db"."main"."metricflow_time_spine"', "column_name": "date_day", "grain": "day"}
+
+
 def test_quiet_prints_only_errors_while_the_log_has_every_statement(shop):
     assert shop.run("run", "-q", "-s", "orders") == ""
     assert 'select id from "db"."main"."feed"' in (shop.root / "logs/dbt.log").read_text()
