@@ -2,7 +2,7 @@
 
 {# A type's bare name in lower case, the numbers in its brackets, and whether it says "with time zone". #}
 {% macro drip_type_parts(type) %}
-  {% set text = modules.re.sub('^((Nullable|LowCardinality)\\()+', '', type) | lower %}
+  {% set text = modules.re.sub('^((Nullable|LowCardinality)\\(|SimpleAggregateFunction\\(\\w+(\\([^)]*\\))?, )+', '', type) | lower %}
   {% set sizes = modules.re.match('[^(<]*\\((\\d+)(?:, *(-?\\d+))?', text) %}
   {{ return({'name': 'array' if text.endswith(']') else modules.re.match('\\w*', text).group(0),
              'sizes': sizes.groups() | select | map('int') | list if sizes else [],
@@ -24,6 +24,7 @@
      type        its type there
      value       what is selected, if not the column itself
      parse       the DuckDB function that turns the fetched text into the value, if a cast will not do
+     most_places the digits of a second that `type` holds, if the column may have more
      is_unsized  a decimal whose size is found from its values
      compares    false when this engine might compare it with a constant otherwise than DuckDB would #}
 {% macro default__drip_arrival(quoted, type, parts) %}
@@ -34,24 +35,26 @@
                   'text': 'VARCHAR', 'string': 'VARCHAR'} %}
   {% if name in plain or type.startswith('character varying') and name != 'array' %}
     {{ return({'type': plain.get(name, 'VARCHAR')}) }}
+  {% elif name == 'binary' %}
+    {{ return({'type': 'BLOB', 'parse': 'unhex'}) }}
   {% elif name in ['decimal', 'numeric', 'number', 'bignumeric'] %}
     {% set precision, scale = (sizes + [0, 0])[:2] %}
     {{ return({'type': 'DECIMAL(%d,%d)' % (precision, scale)} if 0 <= scale <= precision and 0 < precision <= 38 else
               {'type': 'DECIMAL(38,9)', 'is_unsized': true, 'compares': false}) }}
-  {% elif name.startswith(('timestamp', 'datetime')) %}
-    {% set is_fine = sizes and sizes[0] > 6 %}
-    {% set is_zoned = parts.is_zoned or name.endswith(('ltz', '_tz', 'ptz')) %}
-    {{ return({'type': 'TIMESTAMP WITH TIME ZONE' if is_zoned else 'TIMESTAMP_NS' if is_fine else 'TIMESTAMP',
-               'compares': not is_fine}) }}
-  {% elif name == 'time' %}
-    {{ return({'type': 'TIME WITH TIME ZONE' if parts.is_zoned else 'TIME'}) }}
+  {% elif name == 'time' or name.startswith(('timestamp', 'datetime')) %}
+    {% set zone = ' WITH TIME ZONE' if parts.is_zoned or name.endswith(('ltz', '_tz', 'ptz')) else '' %}
+    {% set places = sizes[0] if sizes else 0 %}
+    {% if name != 'time' and places > 6 and not zone %}
+      {{ return({'type': 'TIMESTAMP_NS', 'most_places': 9 if places > 9 else none, 'compares': false}) }}
+    {% endif %}
+    {{ return({'type': ('TIME' if name == 'time' else 'TIMESTAMP') ~ zone, 'most_places': 6 if places > 6 else none}) }}
   {% endif %}
-  {{ return({'type': 'JSON' if name in ['json', 'jsonb'] else 'VARCHAR', 'compares': false}) }}
+  {{ return({'type': 'JSON' if name in ['json', 'jsonb', 'array', 'map', 'struct', 'row', 'tuple'] else 'VARCHAR', 'compares': false}) }}
 {% endmacro %}
 
-{# The closing constant keeps a row of one NULL from being a blank line. #}
+{# The constant keeps a row of one NULL from being a blank line, and a first U+FEFF from being taken for a file's mark. #}
 {% macro drip_fetch_sql(rows, arrivals, conditions) -%}
-select {% for arrival in arrivals if arrival.is_fetched %}{{ arrival.value }} as {{ arrival.field }}, {% endfor %}0 as drip_end
+select 0 as drip__filler{% for arrival in arrivals if arrival.is_fetched %}, {{ arrival.value }} as {{ arrival.field }}{% endfor %}
 from {{ rows }}
 {%- if conditions %}
 where {{ conditions | unique | join('\n  or ') }}
@@ -89,20 +92,33 @@ where {{ conditions | unique | join('\n  or ') }}
   {%- endif -%}
 {%- endmacro %}
 
-{# A lone column gets a filler beside it, for the same reason as in drip_fetch_sql. #}
+{# A lone column gets a filler beside it, lest a NULL be a blank line. #}
 {% macro drip_departures(columns) %}
   {% set departures = [] %}
   {% for column in columns %}
-    {% set departure = {'name': column.name, 'value': '"%s"' % column.name.replace('"', '""')} %}
-    {% do departure.update(adapter.dispatch('drip_departure', 'dbt')(departure.value, column.sql_type, drip_type_parts(column.sql_type))) %}
+    {% set quoted = '"%s"' % column.name.replace('"', '""') %}
+    {% set departure = {'name': column.name, 'value': quoted} %}
+    {% do departure.update(adapter.dispatch('drip_departure', 'dbt')(quoted, column.sql_type, drip_type_parts(column.sql_type))) %}
+    {% for condition, reason in departure.refusals %}
+      {% set complaint = 'the column %s cannot be loaded, as %s' % (quoted, reason) %}
+      {% do departure.update(value=drip_unless(condition, complaint, quoted, departure.value)) %}
+    {% endfor %}
     {% do departures.append(departure) %}
   {% endfor %}
-  {% set filler = {'name': 'drip_end', 'value': '0', 'type': adapter.dispatch('drip_seed_type', 'dbt')('integer', 0, 0)} %}
+  {% set filler = {'name': 'drip__filler', 'value': '0', 'type': adapter.dispatch('drip_seed_type', 'dbt')('integer', 0, 0)} %}
   {{ return(departures + [filler] if columns | length == 1 else departures) }}
 {% endmacro %}
 
-{# How one of DuckDB's columns reaches this engine: its `type` here, and the `value` to write, in DuckDB's SQL, if that
-   is not the column itself. Lists, structs and maps become JSON, and what the engine has no type for becomes text. #}
+{# DuckDB's SQL for `value`, which fails instead where `condition` holds. #}
+{% macro drip_unless(condition, complaint, shown, value) -%}
+case when {{ condition }} then error('{{ complaint.replace("'", "''") }}. It holds ' || left(cast({{ shown }} as varchar), 60)) else {{ value }} end
+{%- endmacro %}
+
+{# How one of DuckDB's columns reaches this engine:
+     type      its type here
+     value     what is written, in DuckDB's SQL, if not the column itself
+     refusals  for each kind of value that would not arrive as it is, a condition in DuckDB's SQL and the reason
+   Lists, structs and maps become JSON, and what the engine has no type for becomes text. #}
 {% macro default__drip_departure(quoted, type, parts) %}
   {% set name, sizes = parts.name, parts.sizes %}
   {% set kinds = {'boolean': 'boolean', 'tinyint': 'integer', 'utinyint': 'integer', 'smallint': 'integer', 'usmallint': 'integer',
@@ -110,7 +126,8 @@ where {{ conditions | unique | join('\n  or ') }}
                   'uhugeint': 'decimal', 'decimal': 'decimal', 'float': 'float', 'double': 'float', 'date': 'date'} %}
   {% set kind = ('timestamptz' if parts.is_zoned else 'timestamp') if name.startswith('timestamp') else kinds.get(name, 'text') %}
   {% set precision, scale = sizes if name == 'decimal' else (38, 0) %}
-  {% set departure = {'type': adapter.dispatch('drip_seed_type', 'dbt')(kind, precision, scale, true)} %}
+  {% set departure = {'type': adapter.dispatch('drip_seed_type', 'dbt')(kind, precision, scale, true),
+                      'refusals': drip_usual_refusals(quoted, name)} %}
   {% if name == 'blob' %}
     {% do exceptions.raise_compiler_error('the column %s holds bytes, which cannot be loaded into %s; select to_base64(%s)'
                                           % (quoted, adapter.type(), quoted)) %}
@@ -122,6 +139,21 @@ where {{ conditions | unique | join('\n  or ') }}
     {% do departure.update(value="replace(replace(cast(%s as varchar), 'nan', 'NaN'), 'inf', 'Infinity')" % quoted) %}
   {% endif %}
   {{ return(departure) }}
+{% endmacro %}
+
+{# An engine may round such a value, or store NULL for it, and say nothing. #}
+{% macro drip_usual_refusals(quoted, name) %}
+  {% set refusals = [] %}
+  {% if name in ['hugeint', 'uhugeint'] %}
+    {% do refusals.append(("strlen(ltrim(cast(%s as varchar), '-')) > 38" % quoted, 'its type there holds 38 digits; cast it to text')) %}
+  {% elif name == 'date' or name.startswith('timestamp') %}
+    {% do refusals.append(("cast(%s as date) not between '0001-01-01' and '9999-12-31'" % quoted,
+                           '%s is sent only the years 1 to 9999' % adapter.type())) %}
+  {% endif %}
+  {% if name == 'timestamp_ns' %}
+    {% do refusals.append(('epoch_ns(%s) %% 1000 <> 0' % quoted, 'it would lose its nanoseconds; cast it to timestamp or to text')) %}
+  {% endif %}
+  {{ return(refusals) }}
 {% endmacro %}
 
 {# The empty table that a federated model's rows are loaded into. #}

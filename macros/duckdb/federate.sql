@@ -64,17 +64,28 @@ read_parquet({{ adapter.literal(path) }}, hive_partitioning = false)
 {% macro duckdb__drip_arrived_csv(arrivals, paths, options) -%}
 read_csv([{% for path in paths %}{{ adapter.literal(path) }}{{ ', ' if not loop.last }}{% endfor %}],
   {{ options }}, hive_partitioning = false,
-  columns = {
+  columns = {drip__filler: 'INTEGER'
     {%- for arrival in arrivals if arrival.is_fetched -%}
-      {{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse else arrival.type }}', {% endfor -%}
-    drip_end: 'INTEGER'})
+      , {{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse or arrival.most_places else arrival.type }}'
+    {%- endfor %}})
+{%- endmacro %}
+
+{# A cast would drop the digits of a second that the type has no room for. #}
+{% macro drip_arrived_value(arrival) -%}
+  {%- if arrival.most_places -%}
+    {%- set complaint = "the column '%s' has times finer than DuckDB's %s; round them, or cast them to text, in a view on its own output"
+                        % (arrival.name, arrival.type) -%}
+    {{ drip_unless("regexp_matches(%s, '[.][0-9]{%d,}[1-9]')" % (arrival.field, arrival.most_places), complaint, arrival.field, arrival.field) }}
+  {%- else -%}
+    {{ arrival.parse or '' }}({{ arrival.field }})
+  {%- endif -%}
 {%- endmacro %}
 
 {# Columns that were not fetched are never read, but must be there to be named. #}
 {% macro duckdb__drip_arrived_rows_sql(arrivals, file) -%}
 select
   {%- for arrival in arrivals %}
-  cast({{ '%s(%s)' % (arrival.parse or '', arrival.field) if arrival.is_fetched else 'null' }} as {{ arrival.type }}) as {{ adapter.quote(arrival.name) }}
+  cast({{ drip_arrived_value(arrival) if arrival.is_fetched else 'null' }} as {{ arrival.type }}) as {{ adapter.quote(arrival.name) }}
     {{- ',' if not loop.last }}
   {%- endfor %}
 from {{ file }}
@@ -105,6 +116,16 @@ from (
 {{ sql }}
 ) as drip_values(it)
 limit 2
+{%- endmacro %}
+
+{# A time, an interval or an enum may be stored as text, which is ordered otherwise. #}
+{% macro duckdb__drip_watermarked_rows(table, column, stored) -%}
+  {%- set name = adapter.quote(column.name) -%}
+  {%- if stored.sql_type == 'VARCHAR' and column.sql_type != 'VARCHAR' -%}
+    (select * replace (cast({{ name }} as {{ column.sql_type }}) as {{ name }}) from {{ table }})
+  {%- else -%}
+    {{ table }}
+  {%- endif -%}
 {%- endmacro %}
 
 {# A row with no watermark may be new too. With nothing stored, every row is. #}

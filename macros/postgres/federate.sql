@@ -14,9 +14,11 @@
 {# Postgres reads times and floats as DuckDB writes them. #}
 {% macro postgres__drip_departure(quoted, type, parts) %}
   {% set own = {'smallint': 'smallint', 'float': 'real', 'double': 'double precision', 'uuid': 'uuid', 'interval': 'interval',
-                'json': 'json', 'time': type | lower, 'timestamp': type | lower} %}
+                'json': 'json', 'date': 'date', 'time': type | lower, 'timestamp': type | lower} %}
   {% if parts.name == 'blob' %}
     {{ return({'type': 'bytea', 'value': "'\\x' || hex(%s)" % quoted}) }}
+  {% elif parts.name == 'varchar' %}
+    {{ return({'type': 'text', 'refusals': [('contains(%s, chr(0))' % quoted, "Postgres's text cannot hold U+0000")]}) }}
   {% elif parts.name in ['array', 'struct', 'map', 'union'] %}
     {{ return(dict(default__drip_departure(quoted, type, parts), type='json')) }}
   {% endif %}

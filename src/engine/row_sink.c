@@ -9,6 +9,8 @@ void sink_add_field(RowSink *sink, Str name, Str type) {
 static Str csv_text(Arena *scratch, CellKind kind, Value cell) {
     if (!value_is_set(cell))
         return NO_STR;
+    if (cell.type == TYPE_FLOAT) /* JSON has no NaN or infinity */
+        return value_text(scratch, cell);
     if (cell.type != TYPE_STR)
         return json_text(scratch, cell);
     if (kind == CELL_TIMESTAMP && str_ends_with(cell.str, S(" UTC")))

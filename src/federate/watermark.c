@@ -97,6 +97,8 @@ static bool from_watermark(Workspace *workspace, Str name, bool is_keyed, Str mo
     TRY(catalog_query_columns(context, *sql, &incoming) && find_column(context, incoming, name, "the model", &column));
     TRY(macro_text(context, "drip_select_all", ARGS(table), &query) && catalog_query_columns(context, query, &stored));
     TRY(find_column(context, stored, name, "its table, which needs --full-refresh", &stored_column));
+    TRY(macro_call(context, "drip_watermarked_rows", ARGS(table, value_column(column), value_column(stored_column)),
+                   &table));
     Value quoted = value_str(dialect_quote(context->arena, context->output->dialect, column->name));
     TRY(macro_text(context, "drip_latest_sql", ARGS(table, quoted), &query) && constant_of(workspace, query, &latest));
     TRY(macro_text(context, "drip_from_watermark_sql", ARGS(value_str(*sql), quoted, value_str(latest)), sql));

@@ -2,6 +2,7 @@ import importlib
 from pathlib import Path
 
 import pytest
+from origin import ORIGIN, SOURCES
 from sites import Engine
 
 KNOWN = sorted(path.stem for path in (Path(__file__).parent / "servers").glob("*.py"))
@@ -51,3 +52,11 @@ def engine(request, tmp_path_factory):
 @pytest.fixture
 def site(engine, tmp_path):
     return engine.site(tmp_path / "shop")
+
+
+@pytest.fixture
+def linked(site):
+    """A site with a second output, a DuckDB file that holds the source raw.events."""
+    site.set_outputs(dev=site.output, origin=ORIGIN, lake={"type": "file", "path": "lake"})
+    site.write("models/sources.yml", SOURCES)
+    return site

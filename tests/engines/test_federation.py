@@ -9,23 +9,9 @@ from decimal import Decimal
 import duckdb
 import pytest
 from hosting import conda_prefix, s3_server
+from origin import EVENTS, SOURCES, in_origin, model
 from project import DUCKDB_OUTPUT, REPOSITORY, Project
 from servers import postgres
-
-SOURCES = "sources: [{name: raw, schema: main, connection: origin, tables: [{name: events}]}]"
-EVENTS = "{{ source('raw', 'events') }}"
-ORIGIN = {"type": "duckdb", "path": "origin.duckdb"}
-
-
-def model(sql, materialized="f_incremental", **config):
-    settings = ", ".join(f"{name}={value!r}" for name, value in {"materialized": materialized, **config}.items())
-    return f"{{{{ config({settings}) }}}} {sql}"
-
-
-def in_origin(site, sql):
-    with duckdb.connect(site.root / "origin.duckdb") as connection:
-        connection.execute("set TimeZone = 'UTC'")
-        return connection.execute(sql).fetchall()
 
 
 def fetches(site):
@@ -33,15 +19,7 @@ def fetches(site):
     log = site.root / "logs/dbt.log"
     statements = log.read_text().split("On model.")
     log.unlink()
-    return [statement for statement in statements if "0 as drip_end" in statement]
-
-
-@pytest.fixture
-def linked(site):
-    """A site with a second output, a DuckDB file that holds the source raw.events."""
-    site.set_outputs(dev=site.output, origin=ORIGIN, lake={"type": "file", "path": "lake"})
-    site.write("models/sources.yml", SOURCES)
-    return site
+    return [statement for statement in statements if "0 as drip__filler" in statement]
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +71,12 @@ AWKWARD = r"""
 
 
 def test_values_come_back_unchanged(engine, linked):
-    if gap := engine.gap("federated_values"):
-        pytest.skip(gap)
     in_origin(linked, AWKWARD)
+    if engine.gap("federated_empty_text"):
+        in_origin(linked, "update events set label = '-' where label = ''")
+    if engine.gap("federated_null_times"):
+        in_origin(linked, "update events set instant = '2000-01-01' where instant is null")
+        in_origin(linked, "update events set local_time = '2000-01-01' where local_time is null")
     linked.write("models/there.sql", model(f"from {EVENTS}", "f_table"))
     linked.write("models/back.sql", model("from {{ ref('there') }}", "f_table", target="origin"))
     linked.write("models/narrow.sql", model(f"select label from {EVENTS}", "f_table"))

@@ -52,4 +52,4 @@ def test_rows_too_wide_for_the_first_allowance_are_fetched(linked):
     linked.write("models/away.sql", "{{ config(materialized='f_table', target='other') }}" + total)
     linked.run("run")
     assert "192000000" in linked.run("show", "--target", "other", "--inline", "from away")
-    assert (linked.root / "logs/dbt.log").read_text().count("0 as drip_end") > 1
+    assert (linked.root / "logs/dbt.log").read_text().count("0 as drip__filler") > 1

@@ -63,6 +63,7 @@ Str answer_finish(Answer *answer, const HttpReply *reply) {
     size_t start = str_find_last(str_take(text, exception), S("Code: "));
     text = str_skip(text, start == NOT_FOUND ? 0 : start);
     text = str_take(text, str_find(text, S("Stack trace")));
-    text = str_take(text, str_find(text, S(": while executing 'FUNCTION throwIf")));
+    if (str_contains(text, S("throwIf(")))
+        text = str_take(text, str_find(text, S(": while executing 'FUNCTION ")));
     return str_or(str_trim(str_take(text, str_find(text, S(" (version ")))), S("ClickHouse failed, giving no reason"));
 }

@@ -31,7 +31,7 @@ def install_extensions(prefix, environment):
 
 
 SIMULATION = {"histories": 9, "steps": 2}
-GAPS = {"federated_values": "local-bigquery loads a quoted empty cell as NULL, so empty text cannot arrive"}
+GAPS = {"federated_empty_text": "local-bigquery loads a quoted empty cell as NULL, so empty text cannot arrive"}
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from hosting import free_port, listens, server, virtual_environment
 PINS = ["fakesnow[server]==0.12.1", "snowflake-connector-python==4.0.0", "adbc-driver-snowflake==1.11.0"]
 NULL_TIMES = "fakesnow sends a NULL timestamp as 1970-01-01; test_snowflake.py checks the same in SQL"
 SIMULATION = {"histories": 9, "steps": 2}
-GAPS = {"seed_oddities": NULL_TIMES, "snapshot_timestamp": NULL_TIMES, "federated_values": NULL_TIMES}
+GAPS = {"seed_oddities": NULL_TIMES, "snapshot_timestamp": NULL_TIMES, "federated_null_times": NULL_TIMES}
 
 
 @contextmanager
