@@ -47,7 +47,20 @@ bool session_connect(Session *session, Error *err) {
 }
 
 static void log_statement(const Session *session, Str sql) {
-    log_say(LOG_DEBUG, "SQLQuery", "On %.*s: %.*s", STR_ARG(session->label), STR_ARG(sql));
+    Arena *arena = arena_new();
+    log_emit((LogEvent){LOG_DEBUG, "SQLQuery",
+                        str_format(arena, "On %.*s: %.*s", STR_ARG(session->label), STR_ARG(sql)),
+                        .fields = {{"conn_name", session->label}, {"sql", sql}}});
+    arena_free(arena);
+}
+
+static void log_outcome(const Reply *reply, const Error *failure) {
+    if (!failure) {
+        log_emit((LogEvent){LOG_DEBUG, "SQLQueryStatus", reply->status, .fields = {{"status", reply->status}}});
+        return;
+    }
+    Str cause = str_of(failure->message);
+    log_emit((LogEvent){LOG_DEBUG, "CatchableExceptionOnRun", cause, .fields = {{"exc", cause}, {"exc_info", S("")}}});
 }
 
 /* What a session holds, or has given up, while the engine works. */
@@ -82,6 +95,7 @@ static bool send(Session *session, Request request, Reply *out, Error *err) {
     Errand errand = set_out(session, would_commit_alone(session) && !sql_only_reads(request.sql, NULL));
     bool ok =
         come_back(session, errand, driver_of(session)->execute(session->connection, request, session->arena, out, err));
+    log_outcome(out, ok ? NULL : err);
     session->bytes_processed += out->bytes_processed;
     session->bytes_billed += out->bytes_billed;
     session->slot_ms += out->slot_ms;
