@@ -99,7 +99,8 @@ def open_session(job: dict[str, Any]) -> DuckDBPyConnection:
         raise Refusal(
             f"{sys.executable} lacks the duckdb package; run `pip install duckdb`, or set DRIP_PYTHON to another Python"
         ) from None
-    session = duckdb.connect(config={"temp_directory": job["spill"]})
+    # A pandas column of objects is typed by all of its values, not by a sample that would round the rest.
+    session = duckdb.connect(config={"temp_directory": job["spill"], "pandas_analyze_sample": sys.maxsize})
     for *place, _ in [job["this"], *(given["name"] for given in job["inputs"])]:
         database, schema = map(quoted, place)
         session.execute(f"attach if not exists ':memory:' as {database}")

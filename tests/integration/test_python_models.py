@@ -36,6 +36,13 @@ def test_types_and_values_come_back_unchanged(project):
     assert project.sql("select columns(*)::varchar from copied") == project.sql("select columns(*)::varchar from kinds")
 
 
+def test_a_pandas_column_of_objects_is_typed_by_every_value(project):
+    frame = "pandas.DataFrame({'amount': pandas.Series([1] * 2999 + [1.5], dtype=object)})"
+    project.write("models/mixed.py", f"import pandas\ndef model(dbt, session):\n    return {frame}")
+    project.run("run")
+    assert project.sql("select max(amount) from mixed") == [(1.5,)]
+
+
 def test_an_incremental_model_reads_its_own_table_and_upserts(project):
     project.sql("create table feed as from (values (1, 'old'), (2, 'old')) t(id, state)")
     project.write("models/sources.yml", "sources: [{name: shop, schema: main, tables: [{name: feed}]}]")
