@@ -107,8 +107,17 @@ static Object *bound_copy(const Object *self, Arena *arena) {
     return value_builtin(arena, bound->builtin, value_deep_copy(arena, bound->self)).object;
 }
 
-static const ObjectType bound_type = {
-    .name = "builtin_function_or_method", .call = bound_call, .repr = bound_repr, .copy = bound_copy};
+static bool bound_equals(const Object *self, Value other) {
+    const Bound *a = (const Bound *)self, *b = value_as(other, self->type);
+    return b && a->builtin == b->builtin && value_identical(a->self, b->self);
+}
+
+static const ObjectType bound_type = {.name = "builtin_function_or_method",
+                                      .is_handle = true,
+                                      .equals = bound_equals,
+                                      .call = bound_call,
+                                      .repr = bound_repr,
+                                      .copy = bound_copy};
 
 Value value_builtin(Arena *arena, const Builtin *builtin, Value self) {
     Bound *bound = arena_alloc(arena, sizeof *bound);

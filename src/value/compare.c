@@ -57,6 +57,16 @@ bool value_equal(Value a, Value b) {
     return a.type == b.type && (!value_is_set(a) || containers_equal(a, b));
 }
 
+bool value_identical(Value a, Value b) {
+    if (a.type != b.type || a.type == TYPE_UNDEFINED)
+        return false;
+    if (a.type == TYPE_OBJECT)
+        return a.object == b.object || (a.object->type->is_handle && value_equal(a, b));
+    if (a.type == TYPE_DICT || a.type == TYPE_SET)
+        return a.dict == b.dict;
+    return value_is_sequence(a) ? a.list == b.list : value_equal(a, b);
+}
+
 bool value_is_hashable(Value value) {
     if (value.type != TYPE_TUPLE)
         return value.type != TYPE_LIST && value.type != TYPE_DICT && value.type != TYPE_SET;

@@ -68,6 +68,7 @@ typedef struct ObjectType {
     const Builtin *methods; /* tried before `attribute` */
     bool is_mapping;        /* passes `is mapping` */
     bool is_tuple;          /* its slices are tuples, not lists */
+    bool is_handle;         /* made afresh at each lookup, so two that are equal are the same thing */
     bool (*attribute)(Call *call, Str name, Value *out);
     bool (*item)(Call *call, Value key, Value *out);
     bool (*call)(Call *call, Args args, Value *out);

@@ -113,6 +113,7 @@ int64_t dict_get_int(const Dict *dict, const char *key, int64_t fallback);
 
 bool value_truthy(Value value);
 bool value_equal(Value a, Value b);
+bool value_identical(Value a, Value b); /* Python's `is` */
 bool value_is_hashable(Value value);
 uint64_t value_hash(Value value);
 const char *value_type_name(Value value); /* Python's: "str", "NoneType" */

@@ -182,10 +182,17 @@ static void callable_repr(const Object *self, Buf *out) {
     buf_format(out, "<Macro '%.*s'>", STR_ARG(((const Callable *)self)->function->name));
 }
 
+static bool macro_equals(const Object *self, Value other) {
+    const Callable *twin = value_as(other, self->type);
+    return twin && twin->function == ((const Callable *)self)->function;
+}
+
 static const ObjectType closure_type = {
     .name = "Macro", .attribute = callable_attribute, .call = closure_call, .repr = callable_repr};
 static const ObjectType macro_type = {.name = "Macro",
                                       .methods = macro_methods,
+                                      .is_handle = true,
+                                      .equals = macro_equals,
                                       .attribute = callable_attribute,
                                       .call = macro_call,
                                       .repr = callable_repr};

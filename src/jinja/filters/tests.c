@@ -52,16 +52,7 @@ static bool test_sequence(Call *call, Value *out) {
                            value_is_sequence(call->self) || (object_type(call)->length && object_type(call)->item));
 }
 
-static bool test_sameas(Call *call, Value *out) {
-    Value a = call->self, b = call->args[0];
-    if (a.type != b.type || a.type == TYPE_UNDEFINED)
-        return answer(out, false);
-    if (a.type == TYPE_OBJECT)
-        return answer(out, a.object == b.object);
-    if (a.type == TYPE_DICT || a.type == TYPE_SET)
-        return answer(out, a.dict == b.dict);
-    return answer(out, value_is_sequence(a) ? a.list == b.list : value_equal(a, b));
-}
+static bool test_sameas(Call *call, Value *out) { return answer(out, value_identical(call->self, call->args[0])); }
 
 static bool leaves_remainder(Call *call, Value divisor, int64_t expected, Value *out) {
     Value remainder;
