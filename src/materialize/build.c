@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "context/results.h"
 #include "engine/sql_scan.h"
+#include "materialize/hook_guard.h"
 #include "materialize/natives.h"
 #include "materialize/python.h"
 #include "materialize/scratch.h"
@@ -87,7 +88,10 @@ static bool run_hooks(Build *build, const char *which, bool inside_transaction) 
     TRY(read_global(build->context, which, &hooks));
     if (!value_is_sequence(hooks))
         return true;
-    return macro_call(build->context, "run_hooks", ARGS(hooks, value_bool(inside_transaction)), NULL);
+    hook_guard_begin(build);
+    bool ok = macro_call(build->context, "run_hooks", ARGS(hooks, value_bool(inside_transaction)), NULL);
+    hook_guard_end(build);
+    return ok;
 }
 
 /* A project's own create_table_as or create_view_as prints the header itself. */

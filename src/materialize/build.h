@@ -22,6 +22,7 @@ typedef struct Build {
     Reply last_change;    /* fills in whatever `response` and `message` lack */
     bool is_full_refresh; /* what should_full_refresh() said */
     bool committed;
+    bool hook_was_cut;                      /* see hook_guard.h */
     bool skips_pre_hooks, skips_post_hooks; /* for all but the first and the last of a model's batches */
 } Build;
 

@@ -39,7 +39,7 @@ static bool begin(Check *check) {
 
 static bool compare_once(Check *check) {
     memset(check->faults, 0, sizeof check->faults);
-    TRY(sides_describe(check));
+    TRY(sides_describe(check) && history_skip_if_kept(check));
     return check->skip_reason.ptr || compare_sides(check);
 }
 
@@ -47,6 +47,7 @@ static bool compare(Check *check) {
     bool again;
     TRY(compare_once(check) && refine_volatile_columns(check, &again));
     TRY(!again || compare_once(check));
+    TRY(!refine_row_order(check) || compare_once(check));
     TRY(refine_key(check, &again));
     TRY(!again || compare_once(check));
     TRY(refine_scope(check, &again));

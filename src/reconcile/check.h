@@ -42,7 +42,8 @@ typedef struct Check {
     int64_t repeated_keys; /* that are stored at most once, and that the full query has several rows for */
 
     /* refine.c */
-    Strs declared_key; /* from the tests or constraints of a model whose strategy has none */
+    Strs declared_key;    /* from the tests or constraints of a model whose strategy has none */
+    Strs order_dependent; /* columns that differ, and whose aggregates may have met their rows in another order */
 
     Dict *report; /* as reconcile.json has it */
 } Check;
@@ -59,11 +60,15 @@ MUST_USE bool expected_render(Check *check);
 MUST_USE bool expected_prepare(Check *check);
 /* Decides what is compared and how, or sets `skip_reason`. */
 MUST_USE bool sides_describe(Check *check);
+/* Sets `skip_reason` for a model that keeps the rows of each run apart. */
+MUST_USE bool history_skip_if_kept(Check *check);
 MUST_USE bool compare_sides(Check *check);
 /* Whether some key that is not NULL has several of `rows`. Never so for a merge. */
 MUST_USE bool compare_has_groups(Check *check, Value rows, bool *out);
 /* Adds to `volatile_names` the columns that a closer look shows to be so. */
 MUST_USE bool refine_volatile_columns(Check *check, bool *found);
+/* Sets `order_dependent`; true if there are any. */
+bool refine_row_order(Check *check);
 /* Sets `declared_key`, if it would pair rows and is unique on both sides. */
 MUST_USE bool refine_key(Check *check, bool *found);
 /* Takes into `scope` the twins that lie outside `where`. */

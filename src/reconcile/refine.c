@@ -57,6 +57,21 @@ bool refine_volatile_columns(Check *check, bool *found) {
     return true;
 }
 
+bool refine_row_order(Check *check) {
+    Build *build = &check->build;
+    if (check->skip_reason.ptr || check->workspace || !(check->faults[FAULT_MISSING] + check->faults[FAULT_CHANGED]))
+        return false;
+    Columns loose = {0}, differing = differing_columns(check);
+    EACH (column, differing) {
+        TypeKind kind = type_kind(build->arena, (*column)->type);
+        if (kind == KIND_FLOAT || kind == KIND_TEXT || kind == KIND_OTHER || kind >= KIND_STRUCT)
+            VEC_PUSH(build->arena, &loose, *column);
+    }
+    if (loose.len)
+        check->order_dependent = order_dependent_columns(build->context, build->sql, loose);
+    return check->order_dependent.len;
+}
+
 static bool names_each_row(Check *check, Value rows, Strs keys, bool *out) {
     KeySurvey survey;
     TRY(key_survey(&check->build, rows, keys, (Columns){0}, &survey));

@@ -8,6 +8,8 @@
 
 /* Adding floats in another order moves the last few digits, or leaves a speck where the sum should be zero. */
 static const struct { double absolute, relative; } double_noise = {1e-9, 1e-12}, float_noise = {1e-6, 1e-5};
+/* Five million prices, added by one thread and by six, differ by half of this. */
+#define LONG_SUM_NOISE 1e-10
 
 static Str why_left_out(const Check *check, const Column *stored, Columns copied) {
     if (!columns_find(check->expected_columns, stored->name))
@@ -70,7 +72,10 @@ static Dict *describe_compared(const Check *check, Column *column) {
     dict_set(entry, "column", value_column(column));
     dict_set(entry, "position", value_int((int64_t)check->columns.len));
     dict_set(entry, "absolute", value_is_set(absolute) ? absolute : NONE);
-    dict_set(entry, "relative", value_float(is_single ? float_noise.relative : double_noise.relative));
+    bool follows_order = !is_key_column(check, column) && strs_contain_nocase(check->order_dependent, column->name);
+    double relative = is_single ? float_noise.relative : follows_order ? LONG_SUM_NOISE : double_noise.relative;
+    dict_set(entry, "relative", value_float(relative));
+    dict_set(entry, "is_unordered", value_bool(follows_order && kind != KIND_FLOAT));
     return entry;
 }
 
@@ -96,7 +101,8 @@ static bool add_column(Check *check, const Column *stored, Columns copied) {
     Dict *entry = describe_compared(check, column);
     VEC_PUSH(build->arena, &check->compared, column);
     list_push(dict_get_list(check->comparison, "compared"), value_dict(entry));
-    bool is_measure = value_is_set(dict_get(entry, "absolute")) || strs_contain_nocase(check->aggregates, column->name);
+    bool is_measure = value_is_set(dict_get(entry, "absolute")) || dict_get_bool(entry, "is_unordered", false) ||
+                      strs_contain_nocase(check->aggregates, column->name);
     bool identifies = check->keys.len ? is_key_column(check, column) : !is_measure;
     return !identifies || add_identity(check, column);
 }

@@ -157,3 +157,18 @@ def test_an_external_model_may_be_python(project):
     )
     project.run("run")
     assert project.sql(f"select sum(amount) from '{project.root}/filed.parquet'") == [(30,)]
+
+
+def test_an_empty_frame_leaves_the_stored_types_alone(project):
+    for rows in ("[1, 2]", "[]"):
+        project.write(
+            "models/fetched.py",
+            f"""
+            import pandas
+
+            def model(dbt, session):
+                dbt.config(materialized="incremental")
+                return pandas.DataFrame({{"id": {rows}}}).astype("int32" if {rows} else "float64")""",
+        )
+        project.run("run")
+    assert project.sql("select id, typeof(id) from fetched order by id") == [(1, "INTEGER"), (2, "INTEGER")]

@@ -1,7 +1,8 @@
 {# Comparing a table with its full query. `comparison` holds:
      expected, stored  the two sides as queries with the same columns, in the same types
      columns           those columns
-     compared          the ones that count, each as {column, position, absolute, relative}; the last two are its tolerance
+     compared          the ones that count, each as {column, position, is_unordered, absolute, relative}; the last
+                       two are its tolerance
      kept              the ones that a repair leaves as they are stored
      identity          SQL expressions whose values say which row is which: the key, or else every exact value
                        that is no aggregate
@@ -16,10 +17,19 @@ insert into {{ relation }}
 {{ sql }}
 {%- endmacro %}
 
+{# A list, or joined text, as a comparable value that is the same whatever the order of its items, where the engine can. #}
+{% macro default__drip_unordered(expression, column) -%}
+  {{ drip_comparable(expression, column) }}
+{%- endmacro %}
+
+{% macro drip_compared_value(expression, compared) -%}
+  {{ (adapter.dispatch('drip_unordered', 'dbt') if compared.is_unordered else drip_comparable)(expression, compared.column) }}
+{%- endmacro %}
+
 {% macro drip_compared_values(comparison) %}
   {% set values = [] %}
   {% for each in comparison.compared %}
-    {% do values.append(drip_comparable(adapter.quote(each.column.name), each.column)) %}
+    {% do values.append(drip_compared_value(adapter.quote(each.column.name), each)) %}
   {% endfor %}
   {{ return(values or ['1']) }}
 {% endmacro %}
@@ -84,7 +94,7 @@ where drip_differs = 1
 
 {% macro drip_is_close(new, old, tolerance) -%}
   {%- if tolerance.absolute is none -%}
-    {{ drip_same(drip_comparable(new, tolerance.column), drip_comparable(old, tolerance.column)) }}
+    {{ drip_same(drip_compared_value(new, tolerance), drip_compared_value(old, tolerance)) }}
   {%- else -%}
     {%- set a, b = drip_cast(new, drip_double_type()), drip_cast(old, drip_double_type()) -%}
     ({{ drip_same(new, old) }}) or abs({{ a }} - {{ b }}) <= {{ tolerance.absolute }} + {{ tolerance.relative }} * least(abs({{ a }}), abs({{ b }}))

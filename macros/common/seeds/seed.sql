@@ -21,6 +21,9 @@ create table {{ relation.render() }} (
 {# How the engine's loader reads 01/02/2026 in a column that is declared to be a date. #}
 {% macro default__drip_reads_day_first() %}{{ return(false) }}{% endmacro %}
 
+{# Whether a text cell of only spaces keeps them. dbt makes it NULL, unless the engine reads the file itself. #}
+{% macro default__drip_keeps_blank_cells() %}{{ return(false) }}{% endmacro %}
+
 {% macro default__adapter_get_seed_file_path(model) %}
   {{ return(model.root_path ~ '/' ~ model.original_file_path) }}
 {% endmacro %}

@@ -31,8 +31,17 @@
 {% macro duckdb__drip_null_type() %}"NULL"{% endmacro %}
 
 {% macro duckdb__drip_utc_floor(expression, unit, column) -%}
-  {%- set is_zoned = column and column.sql_type | upper == 'TIMESTAMP WITH TIME ZONE' -%}
-  date_trunc('{{ unit }}', {{ "timezone('UTC', %s)" % expression if is_zoned else 'cast(%s as timestamp)' % expression }})
+  {%- set type = column.sql_type | upper if column -%}
+  date_trunc('{{ unit }}', {{ "timezone('UTC', %s)" % expression if type == 'TIMESTAMP WITH TIME ZONE'
+    else drip_duckdb_hour_of_text(expression) if type == 'VARCHAR' else 'cast(%s as timestamp)' % expression }})
+{%- endmacro %}
+
+{# The hour whose batch reads a time held as text. That is compared with the bounds letter by letter, so '2026-01-02'
+   comes before its own midnight, and '2026-01-02T03' after every hour of its day. #}
+{% macro drip_duckdb_hour_of_text(text) -%}
+  {%- set hour = "cast(left(%s, 10) || case (%s)[11] when ' ' then (%s)[11:13] when '' then ' 00' else ' 23' end || ':00:00' as timestamp)"
+                 % (text, text, text) -%}
+  {{ hour }} - to_hours(cast({{ text }} < {{ hour }} || '+00:00' as integer))
 {%- endmacro %}
 
 {# IN becomes a plain semi-join, whose range of keys lets the scan skip row groups; EXISTS does not. #}

@@ -5,3 +5,8 @@ set session perfect_ht_threshold = 17;
 {% endif -%}
 {{ default__drip_differing_buckets_sql(comparison, 'cast(%s as usmallint)' % bucket) }}
 {%- endmacro %}
+
+{# Its words, numbers and signs, sorted. #}
+{% macro duckdb__drip_unordered(expression, column) -%}
+  encode(array_to_string(list_sort(regexp_extract_all(cast({{ expression }} as varchar), '[\pL\pN]+|[^\pL\pN]')), ' '))
+{%- endmacro %}

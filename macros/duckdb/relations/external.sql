@@ -61,6 +61,9 @@ copy (
 {%- if format == 'csv' -%}
   {%- do settings.update({'header': options['header'] | lower, 'allow_quoted_nulls': 'false'}) -%}
   {%- do settings.setdefault('delim', "','") -%}
+  {#- Left to guess, DuckDB takes a file whose first rows have no quotes, and those after it, to have none at all. -#}
+  {%- do settings.setdefault('quote', "'\"'") -%}
+  {%- do settings.setdefault('escape', "'\"'") -%}
   {%- if names and not options['header'] -%}
     {%- do settings.update({'names': '[' ~ names | join(', ') ~ ']'}) -%}
   {%- endif -%}

@@ -5,3 +5,5 @@ create or replace table {{ relation.render() }} (
 {%- endmacro %}
 
 {% macro duckdb__drip_reads_day_first() %}{{ return(true) }}{% endmacro %}
+
+{% macro duckdb__drip_keeps_blank_cells() %}{{ return(true) }}{% endmacro %}

@@ -105,11 +105,15 @@ static bool settle_by_values(Dispute *dispute, Str *out) {
 bool retype_choose(Build *build, Value rows, Column *stored, Column *incoming, Retype *out) {
     Dispute dispute = {build, rows, stored, incoming};
     *out = (Retype){stored, chosen_type(&dispute)};
-    if (!dispute.clashes.len)
+    /* pandas calls a column with no values a column of doubles. */
+    bool may_be_a_guess = build->node->is_python && !str_eq(out->type, stored->type);
+    if (dispute.clashes.len || may_be_a_guess)
+        TRY(is_all_null(build, rows, incoming, &out->gets_only_nulls));
+    if (out->gets_only_nulls)
+        out->type = stored->type;
+    if (out->gets_only_nulls || !dispute.clashes.len)
         return true;
-    TRY(is_all_null(build, rows, incoming, &out->gets_only_nulls));
-    if (!out->gets_only_nulls)
-        TRY(is_all_null(build, value_relation(build->target), stored, &out->is_empty));
-    out->type = out->is_empty ? incoming->type : stored->type;
-    return out->gets_only_nulls || out->is_empty || settle_by_values(&dispute, &out->type);
+    TRY(is_all_null(build, value_relation(build->target), stored, &out->is_empty));
+    out->type = incoming->type;
+    return out->is_empty || settle_by_values(&dispute, &out->type);
 }

@@ -90,7 +90,8 @@ bool schema_compare(Build *build, SchemaPolicy policy, Value rows, Columns incom
         TRY(require_same_columns(build, stored, incoming, out));
     if (policy == SCHEMA_SAFE)
         TRY(schema_refuse_lost_columns(build, out));
-    if (policy == SCHEMA_SYNC) {
+    /* A model whose columns come from its data, as a pivot's do, has fewer when it reads only part of it. */
+    if (policy == SCHEMA_SYNC && !reads_part(build->context)) {
         out->dropped = out->lost;
         out->lost = (Columns){0};
     }

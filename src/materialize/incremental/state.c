@@ -108,8 +108,9 @@ static void keep_by_item(Dict *batches, const Value *cells, Dict *record) {
 
 Dict *state_batches(Context *context) {
     Dict *batches = dict_new(context->arena);
-    read_records(context, "batch", context->node->relation_name, true, keep_by_item, batches);
-    return batches;
+    read_records(context, "batch run", context->node->relation_name, true, keep_by_item, batches);
+    const Dict *run = dict_get_dict(batches, "");
+    return run && !dict_get_bool(run, "fingerprinted", false) ? dict_new(context->arena) : batches;
 }
 
 static void keep_by_relation(Dict *history, const Value *cells, Dict *record) {
@@ -151,6 +152,8 @@ void state_note_build(Context *context, bool is_full, double started, RowCounts 
     dict_set(facts, "sql", value_str(reads_part(context) ? S("") : template_checksum(context->arena, context->node)));
     dict_set(facts, "seconds", value_float((double)(int64_t)((clock_seconds() - started) * 1000) / 1000));
     counts_store(counts, facts);
+    if (node_is_microbatch(context->node) && str_is(dict_get_str(context->node->config, "lookback"), "auto"))
+        dict_set(facts, "fingerprinted", value_bool(true));
     if (context->session->bytes_processed) {
         dict_set(facts, "bytes_processed", value_int(context->session->bytes_processed));
         dict_set(facts, "bytes_billed", value_int(context->session->bytes_billed));

@@ -25,7 +25,7 @@ void state_save_all(Runtime *runtime);
 const Dict *state_latest(Context *context, const char *kind);
 /* True when this invocation has added to the node's table rather than built it anew. */
 bool state_ran_incrementally(Context *context);
-/* The newest "batch" record of each of the node's batches, by batch id. */
+/* The newest "batch" record of each of the node's batches, by batch id. None if the last run took no fingerprints. */
 Dict *state_batches(Context *context);
 /* For the docs page: every relation's name to the list of its other records, oldest first, each with its "kind". */
 Dict *state_history(Context *context);

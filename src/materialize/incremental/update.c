@@ -107,6 +107,9 @@ static bool apply_strategy(Update *update) {
     const Plan *plan = update->plan;
     if (plan->strategy == STRATEGY_MICROBATCH)
         return replace_batch(update);
+    /* The pre-hook would have made room for these rows. */
+    if (update->build->hook_was_cut && !update->survey.keys.len)
+        return true;
     if (!plan->is_stock)
         return update_apply_unforeseen(update);
     if (plan->strategy == STRATEGY_INSERT_OVERWRITE)

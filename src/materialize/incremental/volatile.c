@@ -42,10 +42,18 @@ static const char *const volatile_functions[] = {"now",
                                                  "current_timestamp_in_utc_backcompat",
                                                  NULL};
 
+static const char *const collectors[] = {
+    "string_agg", "listagg",   "group_concat", "array_agg",   "list", "json_group_array",
+    "json_agg",   "jsonb_agg", "collect_list", "collect_set", NULL};
+static const char *const accumulators[] = {"sum",        "avg",        "mean",     "stddev",  "stddev_samp",
+                                           "stddev_pop", "variance",   "var_samp", "var_pop", "corr",
+                                           "covar_pop",  "covar_samp", NULL};
+
 typedef struct Taint {
     Arena *arena;
     Context *context;
     Share share;
+    bool follows_order; /* it looks for what depends on the order of rows, not on the run */
     bool reads_catalog; /* for the SQL of views that are no models */
     Map names;          /* in lower case */
     Map visited;
@@ -55,8 +63,25 @@ static SqlTokens tokenize(const Taint *taint, Str sql) {
     return lineage_tokens(taint->arena, taint->context->output->dialect, sql);
 }
 
+/* A call with an `order by`, in its brackets or in a clause after them, collects in that order. */
+static bool depends_on_order(const SqlToken *name) {
+    static const char *const clauses[] = {"within", "group", "over", NULL};
+    if (!sql_is_sign(name[1], '(') || !sql_is_one_of(*name, collectors))
+        return sql_is_sign(name[1], '(') && sql_is_one_of(*name, accumulators);
+    for (const SqlToken *token = name + 1; token->kind != SQL_END && token->depth >= name->depth; token++) {
+        if (token->depth > name->depth && sql_is_word(*token, "order"))
+            return false;
+        if (token->depth == name->depth && !sql_is_sign(*token, '(') && !sql_is_sign(*token, ')') &&
+            !sql_is_one_of(*token, clauses))
+            break;
+    }
+    return true;
+}
+
 static bool is_volatile_itself(const Taint *taint, SqlTokens tokens, size_t at) {
     SqlToken token = tokens.items[at];
+    if (taint->follows_order)
+        return depends_on_order(&tokens.items[at]);
     if (token.kind == SQL_STRING)
         return str_contains(token.text, taint->context->runtime->invocation_id) ||
                (str_contains(token.text, S("{{")) &&
@@ -70,7 +95,8 @@ static bool is_volatile_itself(const Taint *taint, SqlTokens tokens, size_t at) 
 
 /* `other` is the same query rendered for another run, or NO_STR: where its tokens differ, they are volatile. */
 static void taint_query(Taint *taint, Str sql, Str other) {
-    SqlTokens tokens = tokenize(taint, sql), others = other.ptr ? tokenize(taint, other) : tokens;
+    SqlTokens tokens = tokenize(taint, sql),
+              others = other.ptr && !taint->follows_order ? tokenize(taint, other) : tokens;
     bool *is_volatile = NEW_ARRAY(taint->arena, bool, tokens.len);
     for (size_t at = 0; at + 1 < tokens.len; at++)
         is_volatile[at] = is_volatile_itself(taint, tokens, at) ||
@@ -205,4 +231,8 @@ Strs volatile_columns_thoroughly(Context *context, Str sql, Columns columns) {
 Strs wholly_volatile_columns(Context *context, const Node *node, Columns columns) {
     Taint taint = {.context = context, .share = SHARE_WHOLLY};
     return is_rebuilt_each_run(node) ? find_tainted(taint, node, NO_STR, columns) : (Strs){0};
+}
+
+Strs order_dependent_columns(Context *context, Str sql, Columns columns) {
+    return find_tainted((Taint){.context = context, .follows_order = true}, context->node, sql, columns);
 }

@@ -10,3 +10,5 @@ Strs volatile_columns(Context *context, Str sql, Columns columns);
 Strs volatile_columns_thoroughly(Context *context, Str sql, Columns columns);
 /* Of a node upstream of the context's: those that hold nothing else, unlike `coalesce(ended_at, now())`. */
 Strs wholly_volatile_columns(Context *context, const Node *node, Columns columns);
+/* Those that are computed from a sum, or from a list or joined text with no `order by`. */
+Strs order_dependent_columns(Context *context, Str sql, Columns columns);

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "context/table.h"
 #include "materialize/bulk_load.h"
+#include "materialize/incremental/query.h"
 #include "materialize/natives.h"
 #include "materialize/seed/seed.h"
 #include "materialize/work_folder.h"
@@ -24,9 +25,11 @@ static bool read_seed(Context *context, Seed *out) {
         return fail_as(context->err, ERROR_COMPILATION, "only a seed has a CSV file to load");
     SeedOptions options = {node->original_file_path, .column_types = dict_get_dict(node->config, "column_types")};
     TRY(configured_delimiter(context, &options.delimiter));
-    Value day_first;
+    Value day_first, keeps_blanks;
     TRY(macro_call(context, "drip_reads_day_first", NO_ARGS, &day_first));
+    TRY(macro_call(context, "drip_keeps_blank_cells", NO_ARGS, &keeps_blanks));
     options.day_first = value_truthy(day_first);
+    options.blanks_are_null = !value_truthy(keeps_blanks);
     Str path = path_join(context->arena, node->package->root, options.path), text;
     bool had_turn = turn_pause();
     bool ok = fs_read_text(context->arena, path, &text, context->err) &&
@@ -66,7 +69,8 @@ static bool create_table(Build *build, Relation *table, Fields fields) {
     EACH (field, fields) {
         Str name = quotes ? dialect_quote(build->arena, build->dialect, field->name) : field->name;
         list_push(definitions, value_str(str_format(build->arena, "%.*s %.*s", STR_ARG(name), STR_ARG(field->type))));
-        field->name = stored_name(build, field->name, quotes);
+        Str bare = quotes ? field->name : name_unquoted(field->name); /* a header may bring its own quotes */
+        field->name = stored_name(build, bare, quotes || bare.len != field->name.len);
     }
     return build_change_by(build, "drip_create_seed_table", ARGS(value_relation(table), value_list(definitions)), NULL);
 }

@@ -209,7 +209,8 @@ bool seed_read(Arena *arena, Str text, SeedOptions options, Seed *out, Error *er
         NOTICE(&reading, "rows of bare separators before or after the data are skipped; write null in one to keep it");
     survey_cells(arena, out);
     name_columns(&reading);
-    seed_columns_settle(arena, out->columns, (SeedHabits){str_is(out->body.delimiter, ";"), options.day_first});
+    seed_columns_settle(arena, out->columns,
+                        (SeedHabits){str_is(out->body.delimiter, ";"), options.day_first, options.blanks_are_null});
     EACH (column, out->columns) {
         if (column->notice.len)
             VEC_PUSH(arena, &out->notices, column->notice);

@@ -4,10 +4,10 @@
 #include "materialize/seed/typing.h"
 
 typedef struct SeedOptions {
-    Str path;                 /* for messages */
-    Str delimiter;            /* NO_STR to find it */
-    const Dict *column_types; /* may be NULL */
-    bool day_first;           /* see SeedHabits */
+    Str path;                        /* for messages */
+    Str delimiter;                   /* NO_STR to find it */
+    const Dict *column_types;        /* may be NULL */
+    bool day_first, blanks_are_null; /* see SeedHabits */
 } SeedOptions;
 
 /* Where a stretch of rows starts, so that the stretches can be converted side by side. */

@@ -194,6 +194,7 @@ void seed_columns_settle(Arena *arena, SeedColumns columns, SeedHabits habits) {
     }
     bool file_has_commas = !shows_stops && (shows_commas || habits.has_semicolons);
     EACH (column, columns) {
+        column->blanks_are_null = habits.blanks_are_null;
         if (column->declared.len)
             settle_declared(arena, column, habits, file_has_commas);
         else
@@ -220,11 +221,13 @@ static void buf_plain_moment(Buf *out, const SeedColumn *column, Str text) {
         buf_format(out, "%c%02d:%02d", moment.offset_minutes < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }
 
-/* Text keeps its spaces, even when it has nothing else. A bare '' is SQL's way to write an empty cell. */
+/* Text keeps its spaces. A bare '' is SQL's way to write an empty cell. */
 static Str content(const SeedColumn *column, SplitCell cell) {
     if (!column->seen.has_apostrophes && !column->declared.len && !cell.is_quoted && str_eq(cell.text, S("''")))
         return S("");
-    return column->kind == SEED_TEXT ? cell.text : str_trim(cell.text);
+    bool keeps_spaces =
+        column->kind == SEED_TEXT && !(column->blanks_are_null && seed_cell_is_null(str_trim(cell.text)));
+    return keeps_spaces ? cell.text : str_trim(cell.text);
 }
 
 static bool is_plain_date(const SeedColumn *column, Str text) {

@@ -28,13 +28,15 @@ typedef struct SeedColumn {
     int precision, scale; /* of a decimal */
     char point;
     DateOrder order;
+    bool blanks_are_null;
     Str notice; /* what the user should know of this reading, or NO_STR */
 } SeedColumn;
 typedef VEC(SeedColumn) SeedColumns;
 
 typedef struct SeedHabits {
-    bool has_semicolons; /* which suggests decimal commas */
-    bool day_first;      /* for a date that reads both ways in a column declared to hold dates */
+    bool has_semicolons;  /* which suggests decimal commas */
+    bool day_first;       /* for a date that reads both ways in a column declared to hold dates */
+    bool blanks_are_null; /* in text: a cell of only spaces, or of null between spaces */
 } SeedHabits;
 
 /* Together, since one column's decimal commas say how to read another's 1,234. */

@@ -209,6 +209,11 @@ static void one_late_cell_decides_a_long_column(void **state) {
     assert_str(heading(*state, &seed), "wide bigint, fraction float, code text, word text, moment timestamp");
 }
 
+static void blank_text_is_null_where_the_engine_asks(void **state) {
+    Seed seed = read_with(*state, "id,note\n1,\"  \"\n2, null \n3, a \n", (SeedOptions){.blanks_are_null = true});
+    assert_str(strs_join(*state, seed_plain_csv(*state, &seed), S("")), "1,\n2,\n3,\" a \"\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_long_file_keeps_every_row_in_order),
@@ -223,6 +228,7 @@ int main(void) {
         TEST(local_dates_load_only_when_they_read_one_way),
         TEST(declared_types_win),
         TEST(null_is_an_empty_cell_or_the_word),
+        TEST(blank_text_is_null_where_the_engine_asks),
         TEST(the_header_is_found_under_a_title),
         TEST(a_comma_file_is_not_split_on_what_its_text_holds),
         TEST(repeated_names_are_numbered),
