@@ -7,7 +7,11 @@ static bool before_replace(Build *build, Value *kept) {
 }
 
 static bool after_replace(Build *build, Value kept) {
-    return !build->existing || build_tidy_by(build, "drip_after_replace", ARGS(value_relation(build->target), kept));
+    TRY(!build->existing || build_tidy_by(build, "drip_after_replace", ARGS(value_relation(build->target), kept)));
+    Relation *old = kept.type == TYPE_DICT ? value_as_relation(dict_get(kept.dict, "dropped_after_commit")) : NULL;
+    if (old)
+        VEC_PUSH(build->arena, &build->scratch, old);
+    return true;
 }
 
 static bool drop(Build *build, Relation *relation) {
