@@ -42,7 +42,7 @@ typedef struct Check {
     int64_t repeated_keys; /* that are stored at most once, and that the full query has several rows for */
 
     /* refine.c */
-    Strs declared_key;    /* from the tests or constraints of a model whose strategy has none */
+    Strs declared_key;    /* from the tests, constraints or column names of a model whose strategy has none */
     Strs order_dependent; /* columns that differ, and whose aggregates may have met their rows in another order */
 
     Dict *report; /* as reconcile.json has it */

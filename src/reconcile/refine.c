@@ -79,10 +79,37 @@ static bool names_each_row(Check *check, Value rows, Strs keys, bool *out) {
     return true;
 }
 
+static bool is_identifier(Arena *arena, Str name) {
+    name = str_lower(arena, name);
+    return str_is(name, "id") || str_ends_with(name, S("_id")) || str_ends_with(name, S("_key"));
+}
+
+/* Rows with the same ids and the same times are one row, even in a table that logs each version of a thing. A batch
+ * is replaced whole, so there only its event_time has to agree. */
+static Strs evident_key(const Check *check) {
+    Arena *arena = check->build.arena;
+    Str event_time = check->plan.strategy == STRATEGY_MICROBATCH
+                         ? name_unquoted(dict_get_str(check->build.config, "event_time"))
+                         : NO_STR;
+    Strs names = {0};
+    size_t times = 0;
+    EACH (column, check->compared) {
+        Str name = (*column)->name;
+        bool is_time =
+            event_time.len ? str_eq_nocase(name, event_time) : kind_is_time(type_kind(arena, (*column)->type));
+        times += is_time;
+        if (is_time || is_identifier(arena, name))
+            VEC_PUSH(arena, &names, dialect_quote(arena, check->build.dialect, name));
+    }
+    return times && names.len > times ? names : (Strs){0};
+}
+
 /* Without a key a changed row is one missing and one extra, and --keep-extra would keep both of its versions. */
 bool refine_key(Check *check, bool *found) {
     Build *build = &check->build;
     Strs declared = value_to_strs(build->arena, dict_get(build->node->fields, "primary_key"));
+    if (!declared.len && check->options.keep_extra)
+        declared = evident_key(check);
     *found = !check->keys.len && declared.len && check->faults[FAULT_MISSING] && check->faults[FAULT_EXTRA];
     EACH (name, declared)
         *found &= columns_find(check->compared, name_unquoted(*name)) != NULL;

@@ -1,6 +1,16 @@
 #include "materialize/incremental/update.h"
 #include "base/log.h"
+#include "engine/sql_scan.h"
 #include "materialize/incremental/query.h"
+
+/* Nothing tells which rows a project's own SQL would delete. A batch gets here only when all of it was read. */
+static bool may_delete_unread_rows(const Update *update, Str sql) {
+    const SqlSyntax *syntax = update->build->dialect->syntax;
+    return !update->plan->is_stock && update->plan->strategy != STRATEGY_MICROBATCH &&
+           reads_part(update->build->context) &&
+           (sql_mentions(sql, S("delete"), syntax) || sql_mentions(sql, S("truncate"), syntax) ||
+            sql_mentions(sql, S("overwrite"), syntax));
+}
 
 bool update_apply(Update *update, Relation *rows, Strs keys, Strs predicates, Reply *reply) {
     Build *build = update->build;
@@ -13,8 +23,13 @@ bool update_apply(Update *update, Relation *rows, Strs keys, Strs predicates, Re
     dict_set(given, "incremental_predicates", predicates.len ? value_of_strs(build->arena, predicates) : NONE);
     Value sql;
     TRY(macro_invoke(build->context, plan->macro, ARGS(value_dict(given)), &sql));
+    Str text = str_trim(value_text(build->arena, sql));
+    if (may_delete_unread_rows(update, text)) {
+        build_notice(build, "read only part of its input, and its own strategy deletes rows, so it writes none");
+        return true;
+    }
     TRY(session_begin(build->context->session, build->err));
-    return build_change(build, str_trim(value_text(build->arena, sql)), reply);
+    return build_change(build, text, reply);
 }
 
 static int64_t not_below_zero(int64_t number) { return number > 0 ? number : 0; }
@@ -92,8 +107,9 @@ static bool replace_batch(Update *update) {
                         STR_ARG(build->node->name), (long long)incoming[UNTIMED], STR_ARG(event_time)));
     update->rows_outside_batch = incoming[OUTSIDE];
 
-    update->was_held_back =
-        (stored && !reads_whole_batch(build->context)) || (update->must_not_shrink && incoming[INSIDE] < stored);
+    bool must_stay = !reads_whole_batch(build->context) || (update->must_not_shrink && incoming[INSIDE] < stored) ||
+                     (update->must_not_empty && !incoming[INSIDE]);
+    update->was_held_back = stored && must_stay;
     if (update->was_held_back) {
         update->counts.unchanged = stored;
         return true;

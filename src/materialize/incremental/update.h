@@ -12,8 +12,8 @@ typedef struct Update {
     Columns columns; /* of `rows` */
     SchemaChange schema;
     KeySurvey survey; /* of the key, or of insert_overwrite's partitions */
-    /* A batch that would lose rows is left as it is, and `was_held_back` is set. */
-    bool must_not_shrink, was_held_back;
+    /* A batch that would lose rows, or all of them, is left as it is, and `was_held_back` is set. */
+    bool must_not_shrink, must_not_empty, was_held_back;
     int64_t rows_outside_batch;
     RowCounts counts;
 } Update;

@@ -21,7 +21,8 @@ struct Fingerprints {
     Buf shared;   /* what every batch depends on */
     Map by_batch; /* batch id to its BatchInputs; absent where they have no rows */
     bool has_timed_input;
-    Dict *remembered; /* batch id to its record */
+    int64_t all_present_from; /* the latest of the timed inputs' first periods */
+    Dict *remembered;         /* batch id to its record */
 };
 
 static Str id_of(const Fingerprints *prints, int64_t instant) {
@@ -70,6 +71,9 @@ static bool add_input(Fingerprints *prints, const Input *input) {
              time ? value_column(time) : NONE, value_cstr(prints->schedule.size == BATCH_HOUR ? "hour" : "day"));
     TRY(build_ask(build, "drip_fingerprint_sql", args, &reply));
     prints->has_timed_input |= input->event_time.ptr != NULL;
+    int64_t first; /* the periods are in order */
+    if (reply.row_count && value_to_micros(reply.cells[0], &first) && first > prints->all_present_from)
+        prints->all_present_from = first;
     bool is_date = time && type_kind(arena, time->type) == KIND_DATE;
     for (size_t row = 0; row < reply.row_count; row++) {
         const Value *cells = &reply.cells[row * reply.fields.len];
@@ -162,6 +166,10 @@ bool fingerprints_inputs_vanished(const Fingerprints *prints, Window batch) {
 bool fingerprints_inputs_shrank(const Fingerprints *prints, Window batch) {
     Str id = id_of(prints, batch.start);
     return prints->has_timed_input && input_rows(prints, id) < remembered_rows(prints, id);
+}
+
+bool fingerprints_an_input_was_purged(const Fingerprints *prints, Window batch) {
+    return batch.end <= prints->all_present_from && fingerprints_inputs_shrank(prints, batch);
 }
 
 void fingerprints_note(const Fingerprints *prints, Window batch, bool was_kept) {

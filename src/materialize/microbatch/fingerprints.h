@@ -16,5 +16,7 @@ bool fingerprints_forget(Fingerprints *prints, const Windows *batches);
 bool fingerprints_inputs_vanished(const Fingerprints *prints, Window batch);
 /* True when they are known to have fewer rows than when it was built. */
 bool fingerprints_inputs_shrank(const Fingerprints *prints, Window batch);
+/* True when they have shrunk, and one of them starts only after the batch. */
+bool fingerprints_an_input_was_purged(const Fingerprints *prints, Window batch);
 /* Remembers a batch that was built, or else kept as it was. */
 void fingerprints_note(const Fingerprints *prints, Window batch, bool was_kept);

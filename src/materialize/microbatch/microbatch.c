@@ -59,6 +59,7 @@ static bool write_batch(const Run *run, Update *update) {
     TRY(count_rows_to_keep(run, build, batch, &update->counts));
     update->was_held_back = update->counts.unchanged;
     update->must_not_shrink = must_not_shrink(run, batch);
+    update->must_not_empty = run->spares_history && fingerprints_an_input_was_purged(run->prints, batch);
     return update->was_held_back || update_table(update);
 }
 

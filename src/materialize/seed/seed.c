@@ -99,6 +99,15 @@ static void settle_bare_rows(Reading *reading, const Splitter *row_start) {
     reading->bare_rows = 0;
 }
 
+/* With no data for them to stand before or after, bare rows are the data. */
+static void keep_only_bare_rows(Reading *reading) {
+    Seed *seed = reading->seed;
+    VEC_PUSH(reading->arena, &seed->stretches, (SeedStretch){seed->body});
+    seed->row_count = reading->bare_rows;
+    reading->first_null_line = reading->bare_line;
+    reading->bare_rows = 0;
+}
+
 static bool read_rows(Reading *reading) {
     Seed *seed = reading->seed;
     SplitRow row = {0};
@@ -203,6 +212,8 @@ bool seed_read(Arena *arena, Str text, SeedOptions options, Seed *out, Error *er
     TRY(read_header(&reading, text));
     out->is_wide = out->columns.len > 1;
     TRY(read_rows(&reading));
+    if (!out->row_count && reading.bare_rows)
+        keep_only_bare_rows(&reading);
     if (reading.first_null_line)
         NOTICE(&reading, "line %d has no values, and is loaded as a row of NULLs", reading.first_null_line);
     if (reading.dropped_bare_rows || (reading.bare_rows && out->is_wide))

@@ -128,6 +128,8 @@ static void null_is_an_empty_cell_or_the_word(void **state) {
     expect_column(*state, "'a' | ''", "text", "\"'a'\" | \"''\"", "keeps the apostrophes");
     expect_file(*state, "a,b,c\n1,NULL,null\n ,\"\",\nnull, ,\n", "a integer, b integer, c integer", "1,,\n,,\n,,\n");
     expect_file(*state, "a,b\n1,Null\n2, \n3,NA\n", "a integer, b text", "1,\n2,\" \"\n3,\"NA\"\n");
+    expect_file(*state, "a,b\n,\n\n,", "a integer, b integer", ",\n,\n");
+    expect_file(*state, "a\n\n\n", "a integer", "\n\n");
     expect_file(*state, "a\n\n1\n\n2\n\n", "a integer", "1\n\n2\n");
 }
 
