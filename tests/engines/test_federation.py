@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import date
 from decimal import Decimal
 
 import duckdb
@@ -266,6 +267,27 @@ def test_numbers_in_text_files_are_not_rounded(linked):
     assert in_origin(linked, "select plain, exact, huge, big, nested.a from it") == [
         (0.30000000000000004, Decimal("12345678901234567.891"), "9" * 40, 12345678901234567890123, 1.5)
     ]
+
+
+@pytest.mark.engine("duckdb")
+@pytest.mark.parametrize(
+    "text, rows",
+    [
+        ("a,b\n1,'x'\n#2,'y'\n", [("1", "'x'"), ("#2", "'y'")]),
+        ("a\nx;y\nz;w\n", [("x;y",), ("z;w",)]),
+        ("a;b\n01/02/2026;2026-01-01 00:00:00.123456789\n", [("01/02/2026", "2026-01-01 00:00:00.123456789")]),
+        ("a\n2026/01/02\n", [(date(2026, 1, 2),)]),
+        ("a,b\n1,x\n2\n3,z\n", None),
+        ("a,b\n1,x\n2,y,z\n3,y,z\n4,y,z\n", None),
+    ],
+)
+def test_a_csv_file_is_read_whole_or_not_at_all(linked, text, rows):
+    linked.write("lake/events.csv", text)
+    tables = "[{name: events, identifier: events.csv}]"
+    linked.write("models/sources.yml", f"sources: [{{name: raw, connection: lake, tables: {tables}}}]")
+    linked.write("models/it.sql", model(f"from {EVENTS}", "f_table", target="origin"))
+    printed = linked.run("run", exits=0 if rows else 1)
+    assert in_origin(linked, "from it") == rows if rows else "as many cells as its header" in printed
 
 
 @pytest.mark.engine("duckdb")
