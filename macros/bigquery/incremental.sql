@@ -69,12 +69,12 @@ when not matched then
 {# BigQuery joins only on "=". #}
 {% macro bigquery__drip_same_key(left, right) %}to_json_string({{ left }}) = to_json_string({{ right }}){% endmacro %}
 
-{# A window cannot be partitioned by a float, and nested values cannot be compared. #}
+{# A window cannot be partitioned by a float, nested values cannot be compared, and a collation may ignore case. #}
 {% macro bigquery__drip_comparable(expression, column) -%}
   {%- set type = column.sql_type | upper -%}
   {%- if type == 'GEOGRAPHY' -%}
     st_astext({{ expression }})
-  {%- elif type.startswith(('ARRAY', 'STRUCT', 'JSON', 'FLOAT')) -%}
+  {%- elif type.startswith(('ARRAY', 'STRUCT', 'JSON', 'FLOAT', 'STRING')) -%}
     to_json_string({{ expression }})
   {%- else -%}
     {{ expression }}

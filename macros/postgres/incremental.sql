@@ -5,13 +5,12 @@
    and ({{ left }} is null) = ({{ right }} is null))
 {%- endmacro %}
 
-{# Other types lack equality, as json does, or are loose about it, as citext and interval are. #}
+{# Other types lack equality, as json does, or are loose about it, as citext, interval and some collations of text are. #}
 {% macro postgres__drip_comparable(expression, column) -%}
   {%- set type = column.sql_type | lower -%}
   {%- set is_plain = not type.endswith(']') and type.split('(')[0].split(' ')[0] in [
-        'smallint', 'integer', 'bigint', 'numeric', 'real', 'double', 'boolean', 'text', 'character', 'date', 'timestamp',
-        'uuid', 'bytea'] -%}
-  {{ expression if is_plain else drip_cast(expression, 'text') }}
+        'smallint', 'integer', 'bigint', 'numeric', 'real', 'double', 'boolean', 'date', 'timestamp', 'uuid', 'bytea'] -%}
+  {{ expression if is_plain else '(%s collate "C")' % drip_cast(expression, 'text') }}
 {%- endmacro %}
 
 {% macro postgres__drip_row_hash(expressions) -%}

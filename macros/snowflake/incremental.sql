@@ -42,8 +42,16 @@ select * replace ({{ value }} as {{ name }}) from {{ relation.render() }}
   {%- endcall %}
 {% endmacro %}
 
+{# A collation may take different texts for equal. #}
 {% macro snowflake__drip_comparable(expression, column) -%}
-  {{ 'st_aswkt(%s)' % expression if column.sql_type | upper in ['GEOGRAPHY', 'GEOMETRY'] else expression }}
+  {%- set type = column.sql_type | upper -%}
+  {%- if type in ['GEOGRAPHY', 'GEOMETRY'] -%}
+    st_aswkt({{ expression }})
+  {%- elif type.startswith(('VARCHAR', 'TEXT')) -%}
+    hex_encode({{ expression }})
+  {%- else -%}
+    {{ expression }}
+  {%- endif -%}
 {%- endmacro %}
 
 {% macro snowflake__drip_row_hash(expressions) %}hash({{ expressions | join(', ') }}){% endmacro %}

@@ -2,7 +2,7 @@
 
 {% macro spark__drip_comparable(expression, column) -%}
   {{ 'to_json(array(%s), map(\'timestampFormat\', \'yyyy-MM-dd HH:mm:ss.SSSSSS\'))' % expression
-     if 'map<' in column.sql_type or 'variant' in column.sql_type else expression }}
+     if 'map<' in column.sql_type or 'variant' in column.sql_type or ' collate ' in column.sql_type else expression }}
 {%- endmacro %}
 
 {# xxhash64 passes over a NULL. #}
