@@ -144,7 +144,22 @@ static bool decimal_is_finite(Call *call, Value *out) {
 
 static bool decimal_is_zero(Call *call, Value *out) { return value_give(out, value_bool(!value_truthy(call->self))); }
 
+static bool decimal_as_tuple(Call *call, Value *out) {
+    static const char *const fields[] = {"sign", "digits", "exponent", NULL};
+    Digits digits = digits_in(call->self.object);
+    List *figures = list_new(call->arena);
+    Str text = digits.kind == DIGITS_FINITE ? digits.text : digits.kind == DIGITS_NAN ? S("") : S("0");
+    for (size_t i = 0; i < text.len; i++)
+        list_push(figures, value_int(text.ptr[i] - '0'));
+    Value special = value_cstr(digits.kind == DIGITS_NAN ? "n" : "F");
+    Value parts[] = {value_int(digits.negative), value_tuple(figures),
+                     digits.kind == DIGITS_FINITE ? value_int(digits.exponent) : special};
+    List *items = list_of(call->arena, parts, COUNT_OF(parts));
+    return value_give(out, value_named_tuple(call->arena, "DecimalTuple", fields, items));
+}
+
 static const Builtin decimal_methods[] = {
+    {"as_tuple", decimal_as_tuple},
     {"quantize", decimal_quantize, {{"exp"}}},
     {"to_integral", decimal_to_integral},
     {"to_integral_value", decimal_to_integral},

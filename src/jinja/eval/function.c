@@ -169,14 +169,19 @@ static bool macro_call(Call *call, Args args, Value *out) {
 }
 
 static bool callable_attribute(Call *call, Str name, Value *out) {
+    const Function *function = ((const Callable *)call->self.object)->function;
     if (str_is(name, "name"))
-        *out = value_str(((const Callable *)call->self.object)->function->name);
+        *out = value_str(function->name);
+    if (str_is(name, "arguments"))
+        *out = value_tuple(value_of_strs(call->arena, function_parameters(call->arena, function)).list);
     return true;
 }
 
 static bool macro_get_name(Call *call, Value *out) { return callable_attribute(call, S("name"), out); }
 
-static const Builtin macro_methods[] = {{"get_name", macro_get_name}, {0}};
+static bool macro_get_macro(Call *call, Value *out) { return value_give(out, call->self); }
+
+static const Builtin macro_methods[] = {{"get_name", macro_get_name}, {"get_macro", macro_get_macro}, {0}};
 
 static void callable_repr(const Object *self, Buf *out) {
     buf_format(out, "<Macro '%.*s'>", STR_ARG(((const Callable *)self)->function->name));

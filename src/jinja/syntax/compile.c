@@ -56,12 +56,14 @@ bool macro_compile(Arena *arena, const Block *block, const Macro **out, Error *e
 
 Strs macro_languages(const Macro *macro) { return macro->languages; }
 
-Strs macro_parameters(Arena *arena, const Macro *macro) {
+Strs function_parameters(Arena *arena, const Function *function) {
     Strs names = {0};
-    EACH (parameter, macro->template.main.parameters)
+    EACH (parameter, function->parameters)
         VEC_PUSH(arena, &names, parameter->variable->name.text);
     return names;
 }
+
+Strs macro_parameters(Arena *arena, const Macro *macro) { return function_parameters(arena, &macro->template.main); }
 
 static Value literal_value(Arena *arena, const Expr *expr) {
     if (expr->kind == EXPR_CONSTANT)

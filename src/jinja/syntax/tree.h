@@ -142,6 +142,7 @@ struct Function {
     Statement *first;
     int level, slot_count;
 };
+Strs function_parameters(Arena *arena, const Function *function);
 
 struct Template {
     Source source;

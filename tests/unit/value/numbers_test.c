@@ -27,6 +27,8 @@ static void decimals_keep_their_digits(void **state) {
                   "[Decimal('0.6666666666666666666666666667'), Decimal('0.25'), Decimal('-3'), Decimal('-1')]");
     assert_prints("[Decimal('0.5') == 0.5, Decimal('0.1') == 0.1, Decimal('10') > 9, Decimal('1.5') ** 2]",
                   "[True, False, True, Decimal('2.25')]");
+    assert_prints("Decimal('-1.50').as_tuple()", "DecimalTuple(sign=1, digits=(1, 5, 0), exponent=-2)");
+    assert_prints("Decimal('NaN').as_tuple()", "DecimalTuple(sign=0, digits=(), exponent='n')");
     assert_prints("[Decimal('2.345').quantize(Decimal('0.01')), Decimal('1.500').normalize()]",
                   "[Decimal('2.34'), Decimal('1.5')]");
     assert_prints("'{:,.2f} {} {:.1%}'.format(Decimal('1234.565'), Decimal('1e-7'), Decimal('0.256'))",
