@@ -97,12 +97,23 @@ end
 do {{ adapter.literal("begin execute %s; exception when others then raise notice '%%', sqlerrm; end" % adapter.literal(script)) }};
 {%- endmacro %}
 
+{# Whether `existing` has views on it, whether it is at either end of a foreign key, and whether a run that was killed
+   left `old`. pg_constraint has no index on confrelid, but a key puts triggers on both of its tables. #}
+{% macro postgres_ties_sql(existing, old) -%}
+select exists ({{ postgres_readers_sql(existing) }}),
+    exists (select from pg_trigger where tgrelid = {{ postgres_regclass(existing) }} and tgconstrrelid <> 0),
+    {{ postgres_regclass(old) }} is not null
+{%- endmacro %}
+
 {% macro postgres__drip_before_replace(existing) %}
-  {% if not postgres_lock_dependents(existing) %}{{ return(none) }}{% endif %}
-  {% set views = run_query(postgres_dependents_sql(existing, false)) %}
   {% set old = existing.incorporate(path={'identifier': 'drip_old_' ~ local_md5(existing.identifier)}) %}
+  {% set has_views, has_foreign_keys, has_leftover = run_query(postgres_ties_sql(existing, old))[0] %}
+  {% do run_query(default__drop_table(old)) if has_leftover %}
+  {% if not has_views and not has_foreign_keys %}{{ return(none) }}{% endif %}
+  {% do postgres_lock_dependents(existing) if has_views %}
+  {% set views = run_query(postgres_dependents_sql(existing, false)) %}
   {% do run_query(get_rename_sql(existing, old.identifier)) %}
-  {{ return({'old': old, 'views': views}) }}
+  {{ return({'old': old, 'views': views, 'has_foreign_keys': has_foreign_keys}) }}
 {% endmacro %}
 
 {% macro postgres__drip_after_replace(target, kept) %}
@@ -116,10 +127,20 @@ do {{ adapter.literal("begin execute %s; exception when others then raise notice
     {{ postgres_dependents_sql(kept.old, true) }}
   {%- endcall %}
   {% set stranded = load_result('repoint_views').table %}
-  {% do run_query(get_drop_sql(kept.old)) %}
+  {% if kept.has_foreign_keys %}
+    {% do run_query(postgres_drop_views_sql(stranded) ~ postgres_free_index_names_sql(kept.old)) %}
+    {% do kept.update(dropped_after_commit=kept.old) %}
+  {% else %}
+    {% do run_query(default__get_drop_sql(kept.old)) %}
+  {% endif %}
   {% do postgres_recreate_views(target, stranded, definitions) %}
   {{ return('') }}
 {% endmacro %}
+
+{% macro postgres_drop_views_sql(views) -%}
+{% for view in views %}drop {{ view['kind'] }} if exists {{ view['name'] }} cascade;
+{% endfor -%}
+{%- endmacro %}
 
 {# A view's query runs with its owner's rights, so one that cannot be given back to its owner is not made. #}
 {% macro postgres_recreate_views(cause, views, definitions) %}
@@ -142,8 +163,7 @@ do {{ adapter.literal("begin execute %s; exception when others then raise notice
 {% macro postgres_alter_under_views(relation, change) %}
   {% set views = run_query(postgres_dependents_sql(relation, true)) if postgres_lock_dependents(relation) else [] %}
   {% call statement('alter_table') -%}
-    {% for view in views %}drop {{ view['kind'] }} if exists {{ view['name'] }} cascade;
-    {% endfor -%}
+    {{ postgres_drop_views_sql(views) -}}
     alter table {{ relation.render() }} {{ change }}
   {%- endcall %}
   {% do postgres_recreate_views(relation, views, {}) %}

@@ -276,3 +276,26 @@ def test_a_projects_own_materialization_can_stage_rows(site):
     site.write(f"models/{'n' * 63}.sql", "{{ config(materialized='staged') }} select 1 as id")
     site.run("run")
     assert psql(site, f"select id from {'n' * 63}") == ["1"]
+
+
+def test_tables_with_foreign_keys_are_rebuilt_side_by_side(site):
+    hook = "{{ config(post_hook='create index {{ this.name }}_by_id on {{ this }} (id)') }}"
+    site.write("models/parent.sql", TABLE + "select 1 as id")
+    for name in "ab":
+        site.write(f"models/{name}.sql", TABLE + hook + "select id from {{ ref('parent') }}, pg_sleep(0.2)")
+    site.run("run")
+    psql(site, "alter table parent add primary key (id); create materialized view kept as select id from a")
+    psql(site, "; ".join(f"alter table {name} add foreign key (id) references parent" for name in "ab"))
+    site.run("run", "--select", "a", "b")
+    names = psql(site, f"select relname from pg_class where relnamespace = '{site.schema}'::regnamespace order by 1")
+    assert names == ["a", "a_by_id", "b", "b_by_id", "kept", "parent", "parent_pkey"]
+
+
+def test_a_change_that_the_collation_ignores_is_stored(site):
+    config = "{{ config(materialized='incremental', unique_key='id') }} "
+    site.write("models/people.sql", config + "select 1 as id, '{{ var('name') }}' collate public.any_case as name")
+    psql(site, "create collation public.any_case (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
+    site.run("run", "--vars", "name: ann")
+    site.run("reconcile", "--vars", "name: ANN", exits=1)
+    site.run("run", "--vars", "name: ANN")
+    assert psql(site, "select name from people") == ["ANN"]
