@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dripstone VERSION 0.1.0 LANGUAGES C)
+project(dripstone VERSION 0.2.0 LANGUAGES C)
 
 set(DRIP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(DRIP_ENGINE_LIBS "${PROJECT_SOURCE_DIR}/.deps/engines/lib" CACHE PATH "The folder of libraries loaded at run time")

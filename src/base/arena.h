@@ -4,7 +4,6 @@
 
 typedef struct Arena Arena;
 
-
 Arena *arena_new(void);
 /* Runs the deferred calls, newest first, then frees the memory and every attached arena. */
 void arena_free(Arena *arena);
