@@ -47,6 +47,8 @@ static bool compare(Check *check) {
     bool again;
     TRY(compare_once(check) && refine_volatile_columns(check, &again));
     TRY(!again || compare_once(check));
+    TRY(refine_hooks(check, &again));
+    TRY(!again || compare_once(check));
     TRY(!refine_row_order(check) || compare_once(check));
     TRY(refine_key(check, &again));
     TRY(!again || compare_once(check));

@@ -67,6 +67,8 @@ MUST_USE bool compare_sides(Check *check);
 MUST_USE bool compare_has_groups(Check *check, Value rows, bool *out);
 /* Adds to `volatile_names` the columns that a closer look shows to be so. */
 MUST_USE bool refine_volatile_columns(Check *check, bool *found);
+/* Leaves out what the post-hooks turn out to change once they are rendered. */
+MUST_USE bool refine_hooks(Check *check, bool *found);
 /* Sets `order_dependent`; true if there are any. */
 bool refine_row_order(Check *check);
 /* Sets `declared_key`, if it would pair rows and is unique on both sides. */

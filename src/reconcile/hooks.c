@@ -76,6 +76,17 @@ static bool render_part(Build *build, Str text, Str *out) {
     return ok;
 }
 
+/* A hook that fails when it is rendered here, as one that writes does, shows nothing. */
+HookEffects hooks_hidden_effects(Build *build) {
+    HookEffects effects = {0};
+    Str own_name = relation_render(build->arena, build->target), sql;
+    Strs hooks = hook_texts(build, "post-hook");
+    EACH (hook, hooks)
+        if (render_part(build, *hook, &sql))
+            add_effects(build, str_replace(build->arena, sql, own_name, S("{{ this }}")), &effects);
+    return effects;
+}
+
 bool hooks_add_scope(Build *build, const HookEffects *effects, Strs *scope) {
     EACH (purge, effects->purges) {
         Str condition;

@@ -15,3 +15,5 @@ HookEffects hooks_effects(const Build *build);
 MUST_USE bool hooks_set_session(Build *build);
 /* Adds a condition for each of the purges, met by the rows that it leaves. */
 MUST_USE bool hooks_add_scope(Build *build, const HookEffects *effects, Strs *scope);
+/* The same effects, found by rendering the hooks, which shows those inside macros and blocks too. */
+HookEffects hooks_hidden_effects(Build *build);

@@ -57,6 +57,19 @@ bool refine_volatile_columns(Check *check, bool *found) {
     return true;
 }
 
+bool refine_hooks(Check *check, bool *found) {
+    *found = false;
+    if (check->skip_reason.ptr || !(check->faults[FAULT_MISSING] + check->faults[FAULT_CHANGED]))
+        return true;
+    HookEffects hidden = hooks_hidden_effects(&check->build), *known = &check->hooks;
+    *found = hidden.purges.len > known->purges.len || hidden.set_columns.len > known->set_columns.len;
+    EACH (name, hidden.set_columns)
+        VEC_PUSH(check->build.arena, &known->set_columns, *name);
+    known->inserts |= hidden.inserts;
+    known->deletes |= hidden.deletes;
+    return !*found || hooks_add_scope(&check->build, &hidden, &check->scope);
+}
+
 bool refine_row_order(Check *check) {
     Build *build = &check->build;
     if (check->skip_reason.ptr || check->workspace || !(check->faults[FAULT_MISSING] + check->faults[FAULT_CHANGED]))
