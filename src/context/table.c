@@ -119,10 +119,33 @@ static AgateType agate_type(const Reply *data, size_t column) {
     return (AgateType){"dbt_common.clients.agate_helper", "Integer"};
 }
 
-/* As it prints: macros tell types apart by that text. */
+typedef struct DataType {
+    Object object;
+    AgateType type;
+} DataType;
+
+static bool jsonify(Call *call, Value *out) {
+    Value cell = call->args[0];
+    double number;
+    if (value_is_decimal(cell) && value_to_double(cell, &number))
+        return value_give(out, value_float(number));
+    if (value_is_date(cell) || value_is_datetime(cell))
+        return value_give(out, value_str(str_replace(call->arena, value_text(call->arena, cell), S(" "), S("T"))));
+    return value_give(out, cell);
+}
+
+/* Macros tell types apart by this text. */
+static void data_type_text(const Object *self, Buf *out) {
+    AgateType type = ((const DataType *)self)->type;
+    buf_format(out, "<%s.%s object>", type.module, type.name);
+}
+
 static Value column_type(Arena *arena, const Table *table, size_t column) {
-    AgateType type = agate_type(&table->data, column);
-    return value_str(str_format(arena, "<%s.%s object>", type.module, type.name));
+    static const Builtin methods[] = {{"jsonify", jsonify, {{"d"}}}, {0}};
+    static const ObjectType type = {"DataType", methods, .text = data_type_text, .repr = data_type_text};
+    DataType *data_type = NEW(arena, DataType);
+    *data_type = (DataType){{&type}, agate_type(&table->data, column)};
+    return value_object(&data_type->object);
 }
 
 static List *columns_of(const Call *call) {
