@@ -122,10 +122,15 @@ uint64_t value_hash(Value value) {
     return mix(type->equals ? (uintptr_t)type : (uintptr_t)value.object);
 }
 
-static bool lists_order(const List *a, const List *b, int *order) {
+static size_t equal_prefix(const List *a, const List *b) {
     size_t i = 0;
     while (i < a->len && i < b->len && value_equal(a->items[i], b->items[i]))
         i++;
+    return i;
+}
+
+static bool lists_order(const List *a, const List *b, int *order) {
+    size_t i = equal_prefix(a, b);
     if (i == a->len || i == b->len) {
         *order = ORDER_OF(a->len, b->len);
         return true;
@@ -166,8 +171,15 @@ bool value_order(Value a, Value b, int *order) {
 }
 
 bool value_compare(Call *call, Value a, Value b, int *order) {
-    return value_order(a, b, order) ||
-           fail(call->err, "cannot tell which is greater of these '%s' and '%s' values; convert them to one kind",
+    if (value_order(a, b, order))
+        return true;
+    /* Between lists, which `sort` makes of its keys, the fault lies with their first unequal items. */
+    if (a.type == b.type && value_is_sequence(a)) {
+        size_t i = equal_prefix(a.list, b.list);
+        a = a.list->items[i];
+        b = b.list->items[i];
+    }
+    return fail(call->err, "cannot tell which is greater of these '%s' and '%s' values; convert them to one kind",
                 value_type_name(a), value_type_name(b));
 }
 
