@@ -303,6 +303,12 @@ def test_a_bucket_is_a_source_and_a_target(site, tmp_path):
         bucket |= {"access_key_id": "drip", "secret_access_key": "sloe-5512"}
         site.set_outputs(dev=DUCKDB_OUTPUT, origin=bucket | {"config_options": options})
         assert "sloe-5512" not in site.run("--debug", "run")
+        site.write(
+            "models/listed.sql", model("from range({{ var('n', 1) }})", "f_table", target="origin", format="json")
+        )
+        for count in (1, 0):
+            site.run("run", "--select", "listed", "--vars", f"n: {count}")
+            assert len((folder / "listed.json").read_text().split()) == count
     assert (folder / "total.csv").read_text() == "total\n3\n"
 
 

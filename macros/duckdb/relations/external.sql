@@ -38,6 +38,13 @@ copy (
 ) to {{ adapter.literal(location) }} ({{ drip_duckdb_copy_options(options) }})
 {%- endmacro %}
 
+{# DuckDB uploads no file of zero bytes, so the old rows would stay. A blank line takes their place. #}
+{% macro duckdb__drip_blank_export_sql(location, options) -%}
+  {%- if (options['format'] == 'json' or options['format'] == 'csv' and not options['header']) and not options.get('compression') -%}
+    copy (select null) to {{ adapter.literal(location) }} (format csv, header false)
+  {%- endif -%}
+{%- endmacro %}
+
 {# Reads the files as they were written, but for what the model's FORMAT_read_options say. `columns` are those in the
    files, if known, and their types are stated or left to be guessed. #}
 {% macro duckdb__drip_external_reader_sql(location, options, columns, states_types) -%}
