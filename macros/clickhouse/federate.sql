@@ -11,7 +11,7 @@
   {% elif parts.name.startswith('datetime') %}
     {% set is_zoned = "'" in type %}
     {% set arrival = default__drip_arrival(quoted, type, dict(parts, is_zoned=is_zoned)) %}
-    {{ return(arrival if is_zoned else dict(arrival, value='toString(%s)' % quoted)) }}
+    {{ return(arrival if is_zoned else dict(arrival, value='toString(%s)' % quoted, is_shown=true)) }}
   {% endif %}
   {% set arrival = default__drip_arrival(quoted, type, parts) %}
   {% if arrival.type in ['VARCHAR', 'JSON'] %}

@@ -7,6 +7,10 @@
 
 {% macro on_cluster_clause(relation, force_sync=false) %}{{ clickhouse_on_cluster() }}{% endmacro %}
 
+{% macro clickhouse__adapter_get_model_query_settings(model) -%}
+  {{ clickhouse_settings(model.get('config', {}).get('query_settings') or {}) }}
+{%- endmacro %}
+
 {% macro clickhouse_settings(settings) -%}
   {%- for name, value in settings.items() -%}
     {%- set is_bare_text = value is string and not value.startswith("'") -%}

@@ -25,6 +25,7 @@
      value       what is selected, if not the column itself
      parse       the DuckDB function that turns the fetched text into the value, if a cast will not do
      most_places the digits of a second that `type` holds, if the column may have more
+     is_shown    the engine holds an instant, and this is its local time: around a change of the clocks the two are ordered otherwise
      is_unsized  a decimal whose size is found from its values
      compares    false when this engine might compare it with a constant otherwise than DuckDB would #}
 {% macro default__drip_arrival(quoted, type, parts) %}
@@ -63,8 +64,12 @@ where {{ conditions | unique | join('\n  or ') }}
 
 {# Each of these three gives a condition on an input's column, or nothing if it must be left to DuckDB. #}
 {% macro drip_pushed_comparison(arrival, sign, value) -%}
+  {%- if arrival.compares and arrival.is_shown and sign in ['=', '<', '<='] -%}
+    {%- set sure = dict(arrival, is_shown=false) -%}
+    ({{ drip_pushed_comparison(sure, '>=', value) ~ ' and ' if sign == '=' }}
+    {{- drip_pushed_comparison(sure, '<', value + modules.datetime.timedelta(hours=3)) }})
   {#- Engines order text in many ways, but all find a text equal to itself. -#}
-  {%- if arrival.compares and (arrival.type != 'VARCHAR' or (sign == '=' and value is string and value.isprintable())) -%}
+  {%- elif arrival.compares and (arrival.type != 'VARCHAR' or (sign == '=' and value is string and value.isprintable())) -%}
     {{ arrival.quoted }} {{ sign }} {{ adapter.dispatch('drip_pushed_constant', 'dbt')(arrival.type, value) }}
   {%- endif -%}
 {%- endmacro %}

@@ -66,18 +66,26 @@ read_csv([{% for path in paths %}{{ adapter.literal(path) }}{{ ', ' if not loop.
   {{ options }}, hive_partitioning = false,
   columns = {drip__filler: 'INTEGER'
     {%- for arrival in arrivals if arrival.is_fetched -%}
-      , {{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse or arrival.most_places else arrival.type }}'
+      , {{ arrival.field }}: '{{ 'VARCHAR' if arrival.is_unsized or arrival.parse or drip_is_checked(arrival) else arrival.type }}'
     {%- endfor %}})
 {%- endmacro %}
 
-{# A cast would drop the digits of a second that the type has no room for. #}
+{# read_csv would drop the digits of a second that the type has no room for, give NULL for an instant that it cannot
+   read, and blame the wrong column for a fault in any of these other types. #}
+{% macro drip_is_checked(arrival) %}
+  {{ return(arrival.most_places or arrival.type.endswith(('TIME ZONE', 'TIMESTAMP_NS', 'INTERVAL', 'HUGEINT', 'UUID', 'JSON'))) }}
+{% endmacro %}
+
 {% macro drip_arrived_value(arrival) -%}
-  {%- if arrival.most_places -%}
-    {%- set complaint = "the column '%s' has times finer than DuckDB's %s; round them, or cast them to text, in a view on its own output"
-                        % (arrival.name, arrival.type) -%}
-    {{ drip_unless("regexp_matches(%s, '[.][0-9]{%d,}[1-9]')" % (arrival.field, arrival.most_places), complaint, arrival.field, arrival.field) }}
+  {%- set field = arrival.field -%}
+  {%- set complaint = "the column '%s' has a value that DuckDB's %s cannot hold; change it, or cast the column to text, in a view"
+                      " on its own output" % (arrival.name, arrival.type) -%}
+  {%- if drip_is_checked(arrival) -%}
+    {%- set value = 'coalesce(try_cast(%s as %s), %s)' % (field, arrival.type, drip_unless(field ~ ' is not null', complaint, field, 'null')) -%}
+    {{ drip_unless("regexp_matches(%s, '[.][0-9]{%d,}[1-9]')" % (field, arrival.most_places), complaint, field, value)
+       if arrival.most_places else value }}
   {%- else -%}
-    {{ arrival.parse or '' }}({{ arrival.field }})
+    {{ arrival.parse or '' }}({{ field }})
   {%- endif -%}
 {%- endmacro %}
 
@@ -118,10 +126,10 @@ from (
 limit 2
 {%- endmacro %}
 
-{# A time, an interval or an enum may be stored as text, which is ordered otherwise. #}
+{# A time, an interval or an enum may be stored as text, which is ordered otherwise, and a float as the double of its digits. #}
 {% macro duckdb__drip_watermarked_rows(table, column, stored) -%}
   {%- set name = adapter.quote(column.name) -%}
-  {%- if stored.sql_type == 'VARCHAR' and column.sql_type != 'VARCHAR' -%}
+  {%- if stored.sql_type != column.sql_type and (stored.sql_type == 'VARCHAR' or column.sql_type == 'FLOAT') -%}
     (select * replace (cast({{ name }} as {{ column.sql_type }}) as {{ name }}) from {{ table }})
   {%- else -%}
     {{ table }}

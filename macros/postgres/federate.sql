@@ -1,4 +1,5 @@
-{# DuckDB would drop a date's " BC", and cannot read most of the ways in which Postgres may write an interval. #}
+{# DuckDB would drop a date's " BC", and cannot read most of the ways in which Postgres may write an interval. An
+   infinite one has no parts. #}
 {% macro postgres__drip_arrival(quoted, type, parts) %}
   {% set date = "case when X < '0001-01-01' then replace(X::text, ' BC', ' (BC)') else X::text end" %}
   {% set span = "(extract(year from X) * 12 + extract(month from X))::bigint || ' months ' || extract(day from X) || ' days ' ||"
@@ -7,7 +8,7 @@
   {% set own = {'bytea': {'type': 'BLOB', 'value': "encode(%s, 'hex')" % quoted, 'parse': 'unhex'},
                 'array': {'type': 'JSON', 'value': 'to_json(%s)' % quoted},
                 'date': {'type': 'DATE', 'value': date.replace('X', quoted)},
-                'interval': {'type': 'INTERVAL', 'value': span.replace('X', quoted)}} %}
+                'interval': {'type': 'INTERVAL', 'value': ('coalesce(%s, X::text)' % span).replace('X', quoted)}} %}
   {{ return(own.get(parts.name) or default__drip_arrival(quoted, type, parts)) }}
 {% endmacro %}
 

@@ -1,6 +1,13 @@
 {% macro postgres__create_table_as(temporary, relation, sql) -%}
+{%- if not temporary and drip_has_contract() and relation != this and postgres_names_a_constraint() -%}
+{{ postgres_free_index_names_sql(this) }};
+{% endif -%}
 {{ postgres_create_table_sql(temporary, relation, sql, kind='unlogged table' if config.get('unlogged') else 'table') }}
 {%- endmacro %}
+
+{% macro postgres_names_a_constraint() %}
+  {{ return(model.get('constraints', []) | selectattr('name') | list | length > 0) }}
+{% endmacro %}
 
 {% macro postgres_create_table_sql(temporary, relation, sql, kind='table', layout='') -%}
 {{ drip_sql_header() }}
@@ -45,6 +52,23 @@ where pg_class.oid = {{ postgres_regclass(relation) }} and grantee <> relowner
 {%- set index = adapter.parse_index(index_dict) -%}
 create {{ 'unique ' if index.unique }}index on {{ relation.render() }} {{ 'using %s ' % index.type if index.type -}}
 ({{ index.columns | join(', ') }})
+{%- endmacro %}
+
+{# Index names are unique in a schema, and a contract or a hook may give the new table's the old one's. #}
+{% macro postgres_free_index_names_sql(relation) -%}
+  {%- set program -%}
+declare
+    renaming text;
+begin
+    for renaming in
+        select format('alter index %s rename to drip_old_%s', indexrelid::regclass, indexrelid)
+        from pg_index where indrelid = {{ postgres_regclass(relation) }} and indexrelid::regclass::text !~ 'drip_old_'
+    loop
+        execute renaming;
+    end loop;
+end
+  {%- endset -%}
+do {{ adapter.literal(program) }}
 {%- endmacro %}
 
 {% macro postgres__get_show_indexes_sql(relation) -%}

@@ -275,3 +275,13 @@ def test_awkward_values_cross_to_another_engine_and_back(site):
     site.run("run")
     query = "select id, hex(words), toString(exact), toUnixTimestamp64Micro(at) from {{ stored('%s') }} order by id"
     assert site.rows(query % "back") == site.rows(query % "start")
+
+
+def test_packages_can_ask_for_a_models_query_settings(site):
+    query = "select getSetting('max_threads') as threads {{ adapter.get_model_query_settings(model) }}"
+    site.write("models/plain.sql", "select 1 as id {{ adapter.get_model_query_settings(model) }}")
+    site.write("models/tuned.sql", "{{ config(query_settings={'max_threads': 3}) }} " + query)
+    site.run("compile")
+    compiled = site.root / "target/compiled/shop/models"
+    assert (compiled / "plain.sql").read_text().strip() == "select 1 as id"
+    assert (compiled / "tuned.sql").read_text().strip().endswith("settings max_threads = 3")

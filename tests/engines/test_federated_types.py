@@ -1,13 +1,17 @@
 """A value of any type arrives as it was, or its model stops and names the column."""
 
 import pytest
-from origin import EVENTS, in_origin, model
+from origin import EVENTS, ORIGIN, in_origin, model
 
 STOPS = None
 NANOSECONDS = "2026-01-01 00:00:00.123456789"
 # By engine: an expression in its SQL, and the value in DuckDB as text.
 ARRIVALS = {
-    "postgres": [("chr(65279) || 'a'", "\ufeffa")],
+    "postgres": [
+        ("chr(65279) || 'a'", "\ufeffa"),
+        ("timestamptz '0044-03-15 10:00+00 BC'", STOPS),
+        ("interval 'infinity'", STOPS),
+    ],
     "clickhouse": [
         ("MD5('a')", STOPS),
         ("[unhex('ff')]", STOPS),
@@ -76,11 +80,25 @@ def test_a_local_time_that_the_servers_zone_skips_is_refused(linked):
     assert linked.rows("select toString(it) from {{ stored('there') }}") == [("2026-10-25 02:30:00.000000",)]
 
 
-@pytest.mark.engine("clickhouse", "postgres")
-def test_a_watermark_stored_as_text_keeps_its_order(linked):
-    in_origin(linked, "create table events (stage enum ('open', 'closed')); insert into events values ('open')")
+@pytest.mark.engine("clickhouse")
+def test_a_filter_loses_no_row_as_the_servers_clocks_change(linked):
+    linked.set_outputs(dev=linked.output | {"custom_settings": {"session_timezone": "Europe/Berlin"}}, origin=ORIGIN)
+    second_half_past_two = "toDateTime('2026-10-25 03:30:00') - 3600"
+    linked.write("models/own.sql", model(f"select {second_half_past_two} as it", "view"))
+    for name, condition in {"same": "= '2026-10-25 02:30:00'", "before": "< '2026-10-25 02:45:00'"}.items():
+        linked.write(
+            f"models/{name}.sql", model(f"from {{{{ ref('own') }}}} where it {condition}", "f_table", target="origin")
+        )
+    linked.run("run")
+    assert in_origin(linked, "select count(*) from same natural join before") == [(1,)]
+
+
+@pytest.mark.engine("clickhouse", "postgres", "bigquery")
+@pytest.mark.parametrize("kind, low, high", [("enum ('open', 'closed')", "open", "closed"), ("float", 0.1, 0.3)])
+def test_a_watermark_stored_as_another_type_keeps_its_order(linked, kind, low, high):
+    in_origin(linked, f"create table events (stage {kind}); insert into events values ('{low}')")
     linked.write("models/log.sql", model(f"from {EVENTS}", watermark_column="stage"))
     linked.run("run")
-    in_origin(linked, "insert into events values ('open'), ('closed')")
+    in_origin(linked, f"insert into events values ('{low}'), ('{high}')")
     assert "2 inserted" in linked.run("run")
     assert "0 inserted" in linked.run("run")

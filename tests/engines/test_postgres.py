@@ -299,3 +299,19 @@ def test_a_change_that_the_collation_ignores_is_stored(site):
     site.run("reconcile", "--vars", "name: ANN", exits=1)
     site.run("run", "--vars", "name: ANN")
     assert psql(site, "select name from people") == ["ANN"]
+
+
+def test_a_table_with_a_named_key_is_rebuilt(site):
+    site.write("models/keyed.sql", TABLE + "select {{ var('id', 1) }} as id")
+    site.write(
+        "models/keyed.yml",
+        """
+        models:
+          - {name: keyed, config: {contract: {enforced: true}}, columns: [{name: id, data_type: int}],
+             constraints: [{type: primary_key, name: its_key, columns: [id]}]}
+        """,
+    )
+    for value, exits in [("1", 0), ("2", 0), ("null::int", 1)]:
+        site.run("run", "--vars", f"id: '{value}'", exits=exits)
+        assert psql(site, "select indexrelid::regclass from pg_index where indrelid = 'keyed'::regclass") == ["its_key"]
+    assert psql(site, "select id from keyed") == ["2"]
