@@ -38,6 +38,50 @@ copy (
 ) to {{ adapter.literal(location) }} ({{ drip_duckdb_copy_options(options) }})
 {%- endmacro %}
 
+{# The query, made to fail on a value that the files would change without a word. #}
+{% macro duckdb__drip_exportable_rows_sql(sql, columns, format, partition_by) -%}
+{%- set guards = [] -%}
+{%- for column in columns -%}
+  {%- set quoted = adapter.quote(column.name) -%}
+  {%- set is_partition = column.name | lower in partition_by | map('lower') -%}
+  {%- set losses = drip_partition_losses(quoted, column.sql_type) if is_partition else
+                   drip_parquet_losses(quoted, column.sql_type) if format == 'parquet' else [] -%}
+  {%- if losses -%}
+    {%- set guard -%}
+      case {% for condition, cause in losses -%}
+        when {{ condition }} then error({{ adapter.literal('the column %s holds ' % column.name) }} || {{ quoted }}::varchar || {{ adapter.literal(', but ' ~ cause) }})
+      {% endfor %}else {{ quoted }} end as {{ quoted }}
+    {%- endset -%}
+    {%- do guards.append(guard) -%}
+  {%- endif -%}
+{%- endfor -%}
+{{ 'select * replace (%s) from (\n%s\n)' % (guards | join(',\n'), sql) if guards else sql }}
+{%- endmacro %}
+
+{# Each of these two gives pairs of a condition and what would happen to a value that meets it. #}
+{% macro drip_partition_losses(quoted, type) %}
+  {{ return([("lower(%s) = 'null'" % quoted, 'a partition of that name is read as NULL; give it another value')]
+            if type == 'VARCHAR' else []) }}
+{% endmacro %}
+
+{% macro drip_parquet_losses(quoted, type) %}
+  {% set losses, names = [], modules.re.sub('"[^"]*"|\'[^\']*\'', '', type) %}
+  {% set text_has = "regexp_matches(" ~ quoted.replace('%', '%%') ~ "::varchar, '%s')" %}
+  {% if 'INTERVAL' in names %}
+    {% do losses.append((text_has % ':\\d\\d\\.\\d{4}|(119[3-9]|1[2-9]\\d\\d|[2-9]\\d{3}|\\d{5}):\\d\\d:',
+                         "Parquet keeps an interval's time in milliseconds, under 1,193 hours; select epoch() of it, or text")) %}
+  {% endif %}
+  {% if 'TIME WITH TIME ZONE' in names %}
+    {% do losses.append((text_has % ':\\d\\d(\\.\\d+)?[+-](0[1-9]|[1-9]\\d|00:)', "Parquet drops a time's offset; cast it to text")) %}
+  {% endif %}
+  {% if 'HUGEINT' in names and names not in ['HUGEINT', 'UHUGEINT'] %}
+    {% set rounded = 'try_cast(cast(%s as %s) as %s)' % (quoted, modules.re.sub('\\bU?HUGEINT\\b', 'DOUBLE', type), type) %}
+    {% do losses.append(('%s is distinct from %s' % (quoted, rounded),
+                         'Parquet would round its large integers; cast them to bigint or decimal(38, 0)')) %}
+  {% endif %}
+  {{ return(losses) }}
+{% endmacro %}
+
 {# DuckDB uploads no file of zero bytes, so the old rows would stay. A blank line takes their place. #}
 {% macro duckdb__drip_blank_export_sql(location, options) -%}
   {%- if (options['format'] == 'json' or options['format'] == 'csv' and not options['header']) and not options.get('compression') -%}
