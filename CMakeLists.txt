@@ -41,7 +41,8 @@ target_link_libraries(drip PRIVATE dripstone)
 # DuckDB allocates through the program's malloc too, and spends a tenth less time on small statements with this one.
 if(NOT DRIP_SANITIZE)
   find_library(LIBRARY_mimalloc mimalloc REQUIRED)
-  target_link_libraries(drip PRIVATE ${LIBRARY_mimalloc})
+  # To link-time optimization malloc is built in, so the library would look unused.
+  target_link_libraries(drip PRIVATE -Wl,--push-state,--no-as-needed ${LIBRARY_mimalloc} -Wl,--pop-state)
 endif()
 include(cmake/install.cmake)
 

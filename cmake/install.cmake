@@ -6,7 +6,8 @@ else()
   set(program_folder bin)
 endif()
 
-set_target_properties(drip PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/drip")
+# Otherwise CMake pads the built program's path with empty entries, and each means the current folder.
+set_target_properties(drip PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/drip" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS drip DESTINATION ${program_folder})
 
 # mimalloc, DuckDB and the libraries that came with it each go under the name that it is asked for by.
