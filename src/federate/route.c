@@ -52,7 +52,7 @@ bool federate_context(Context *home, Context **out) {
     Workspace *workspace;
     Spread spread = {0};
     *out = home;
-    if (node->is_python && (node_is_table(node) || node_is_incremental(node)))
+    if (node->is_python && (node_is_table(node) || node_is_incremental(node)) && !node_is_microbatch(node))
         return true;
     if (!is_in_duckdb_sql(node)) {
         if ((home->runtime->outputs.len == 1 && !output_holds_files(home->output)) || node_is_ephemeral(node) ||

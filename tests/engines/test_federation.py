@@ -424,3 +424,12 @@ def test_long_text_arrives_whole(linked, rows):
     linked.run("run")
     totals = "select count(distinct id), sum(length(note)) from "
     assert [tuple(map(str, *in_origin(linked, totals + "copy")))] == linked.rows(totals + "{{ stored('own') }}")
+
+
+@pytest.mark.engine("duckdb")
+def test_a_python_microbatch_model_is_refused_another_output(linked):
+    in_origin(linked, "create table events as select now() as seen")
+    settings = "incremental_strategy='microbatch', event_time='seen', batch_size='year', begin='2026-01-01'"
+    body = f"dbt.config(materialized='incremental', {settings})\n    return dbt.source('raw', 'events')"
+    linked.write("models/batched.py", f"def model(dbt, session):\n    {body}\n")
+    assert "reads events, which is on 'origin'" in linked.run("run", exits=1)
